@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use leadwire_sdk::{Entry, Failure, Outcome, Registry, erased::Trigger};
-use leadwire_zap::{Catalog, ConnectionLookup, Document, Problem, Spec, Zap, schema};
+use leadwire_zap::{Catalog, ConnectionLookup, Document, Placed, Problem, Spec, Traits, Zap, schema};
 use serde_json::Value;
 
-use crate::{Engine, error::problem_at};
+use crate::{Engine, error::problem_at, steps};
 
 pub(crate) struct Offered<'a> {
     pub registry: &'a Registry,
@@ -20,7 +20,8 @@ impl Catalog for Offered<'_> {
     }
 
     fn action(&self, key: &str) -> Option<Spec<'_>> {
-        self.registry.actions.get(key).map(|entry| spec(entry))
+        let core = || steps::all().get(key).map(|core| core.spec(self.registry));
+        self.registry.actions.get(key).map(|entry| spec(entry)).or_else(core)
     }
 
     fn trigger_keys(&self) -> Vec<&str> {
@@ -28,7 +29,7 @@ impl Catalog for Offered<'_> {
     }
 
     fn action_keys(&self) -> Vec<&str> {
-        self.registry.actions.keys().copied().collect()
+        self.registry.actions.keys().chain(steps::all().keys()).copied().collect()
     }
 
     fn connection(&self, name: &str) -> ConnectionLookup<'_> {
@@ -59,16 +60,24 @@ impl Offered<'_> {
                 },
             );
         }
-        for (index, step) in document.steps.iter().enumerate() {
-            let Some(entry) = self.registry.actions.get(step.uses.as_str()) else { continue };
+        for Placed { step, pointer, .. } in document.all_steps() {
+            let Some(Spec { schema, .. }) = self.action(&step.uses) else { continue };
             // A complaint about a template is premature, since only the run knows its value.
-            ask(format!("/steps/{index}/with"), &entry.schema, &step.with, &|with| {
-                entry.handler.route(with).err().filter(|failure| {
+            ask(format!("{pointer}/with"), schema, &step.with, &|with| {
+                self.refusal(&step.uses, with).filter(|failure| {
                     !has_template(failure.pointer.as_ref().and_then(|at| with.pointer(at)).unwrap_or(with))
                 })
             });
         }
         problems
+    }
+
+    /// What an action or a core step has against this input, without asking anybody.
+    pub fn refusal(&self, uses: &str, input: &Value) -> Option<Failure> {
+        match self.registry.actions.get(uses) {
+            Some(action) => action.handler.route(input).err(),
+            None => (steps::all().get(uses)?.check)(input).err(),
+        }
     }
 
     /// The first thing that is wrong with the trigger.
@@ -89,7 +98,12 @@ fn has_template(value: &Value) -> bool {
 }
 
 fn spec<Handler>(entry: &Entry<Handler>) -> Spec<'_> {
-    Spec { schema: &entry.schema, connection_type: entry.connection_type }
+    Spec {
+        schema: &entry.schema,
+        connection_type: entry.connection_type,
+        connection_optional: false,
+        traits: Traits::default(),
+    }
 }
 
 /// A zap's problems, as far as they show without a server.

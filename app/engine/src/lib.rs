@@ -19,6 +19,7 @@ mod reconcile;
 mod run;
 mod samples;
 mod sources;
+mod steps;
 mod trial;
 mod vault;
 pub mod view;

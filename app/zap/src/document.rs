@@ -1,10 +1,10 @@
 //! A zap as it is written, saved and sent. A draft may be incomplete; compiling it says what it lacks.
 
-use leadwire_expr::{describe, did_you_mean, json::pointer, to_text};
+use leadwire_expr::describe;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::{Problem, locate, yaml};
+use crate::{Branch, OnError, Problem, fields::Fields, locate, yaml};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Value")]
@@ -40,6 +40,13 @@ pub struct Step {
     pub connection: Option<String>,
     /// Always an object.
     pub with: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub branches: Vec<Branch>,
+    /// What a loop repeats.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "OnError::is_stop")]
+    pub on_error: OnError,
 }
 
 /// What happens to an event that arrives while an earlier run of the zap is unfinished.
@@ -62,17 +69,12 @@ impl Document {
 
     pub fn from_value(value: Value) -> Result<Self, Problem> {
         let mut zap = Fields::new(value, "", "A zap", &["name", "trigger", "steps", "overlap"])?;
-        let steps = match zap.take("steps") {
-            Value::Null => Vec::new(),
-            Value::Array(steps) => steps,
-            _ => return Err(Problem::new("/steps", "`steps` must be a list: start each step with `- `.")),
-        };
+        let steps = zap.steps()?;
         let overlap = zap.take("overlap");
-        let step = |(index, step)| Step::read(step, &format!("/steps/{index}"));
         Ok(Self {
             name: zap.text("name")?.unwrap_or_default(),
             trigger: zap.take("trigger").try_into()?,
-            steps: steps.into_iter().enumerate().map(step).collect::<Result<_, _>>()?,
+            steps,
             overlap: Deserialize::deserialize(&overlap).map_err(|_| {
                 Problem::new(
                     "/overlap",
@@ -115,67 +117,18 @@ impl TryFrom<Value> for Step {
 }
 
 impl Step {
-    fn read(value: Value, at: &str) -> Result<Self, Problem> {
-        let mut step = Fields::new(value, at, "A step", &["id", "name", "use", "connection", "with"])?;
+    pub(crate) fn read(value: Value, at: &str) -> Result<Self, Problem> {
+        let known = ["id", "name", "use", "connection", "with", "branches", "steps", "on_error"];
+        let mut step = Fields::new(value, at, "A step", &known)?;
         Ok(Self {
             id: step.text("id")?,
             name: step.text("name")?,
             uses: step.text("use")?.unwrap_or_default(),
             connection: step.text("connection")?,
             with: step.with()?,
+            branches: step.list("branches", Branch::read)?,
+            steps: step.steps()?,
+            on_error: OnError::read(step.take("on_error"), &format!("{at}/on_error"))?,
         })
-    }
-}
-
-/// One part of a document, read by hand so that a refusal has a pointer, and no value that might be secret.
-struct Fields<'a> {
-    fields: Map<String, Value>,
-    at: &'a str,
-}
-
-impl<'a> Fields<'a> {
-    fn new(value: Value, at: &'a str, what: &str, known: &[&str]) -> Result<Self, Problem> {
-        const RESERVED: [&str; 4] = ["on_error", "branches", "steps", "tests"];
-        let list = || known.join("`, `");
-        let fields = match value {
-            Value::Null => Map::new(),
-            Value::Object(fields) => fields,
-            _ => return Err(Problem::new(at, format!("{what} is a group of fields: `{}`.", list()))),
-        };
-        let Some(key) = fields.keys().find(|key| !known.contains(&key.as_str())) else {
-            return Ok(Self { fields, at });
-        };
-        let hint = match did_you_mean(key, known.iter().copied()) {
-            _ if RESERVED.contains(&key.as_str()) => {
-                " This version of Leadwire does not support it.".to_owned()
-            }
-            none if none.is_empty() && known.contains(&"with") => " Settings go under `with`.".to_owned(),
-            hint => hint,
-        };
-        Err(Problem::new(pointer(at, key), format!("{what} has no `{key}`, only `{}`.{hint}", list())))
-    }
-
-    fn take(&mut self, key: &str) -> Value {
-        self.fields.remove(key).unwrap_or_default()
-    }
-
-    fn text(&mut self, key: &str) -> Result<Option<String>, Problem> {
-        match self.take(key) {
-            Value::Array(_) | Value::Object(_) => {
-                Err(Problem::new(pointer(self.at, key), format!("`{key}` must be text.")))
-            }
-            value => Ok(Some(to_text(&value)).filter(|text| !text.is_empty())),
-        }
-    }
-
-    fn with(&mut self) -> Result<Value, Problem> {
-        match self.take("with") {
-            Value::Null => Ok(Value::Object(Map::new())),
-            with @ Value::Object(_) => Ok(with),
-            _ => Err(Problem::new(
-                pointer(self.at, "with"),
-                "`with` must be a group of settings, each as `name: value`.",
-            )),
-        }
     }
 }

@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use crate::{
     Problem,
-    compile::{CompiledStep, Kind},
+    compiled::{CompiledStep, Kind},
+    core_steps::Loop,
     input::Notes,
     schema::{self, Stage},
 };
@@ -22,15 +23,20 @@ impl CompiledStep {
         let mut notes = Notes::default();
         let mut input = self.input.render(scope, &mut notes);
         let Notes { missing, failures: mut errors } = notes;
-        if let Kind::Action { schema } = &self.kind {
-            schema::coerce(schema, &mut input);
-            for mut misfit in schema::check_at(Stage::Final, schema, &input, "") {
-                if !missing.is_empty() && input.pointer(&misfit.pointer).is_none_or(Value::is_null) {
-                    misfit.message += &format!(" Missing in this run: {}.", missing.join(", "));
-                }
-                if errors.iter().all(|error| error.pointer != misfit.pointer) {
-                    errors.push(misfit);
-                }
+        schema::coerce(&self.schema, &mut input);
+        let mut misfits = schema::check_at(Stage::Final, &self.schema, &input, "");
+        if matches!(self.kind, Kind::Loop(_)) {
+            misfits.extend(Loop::refusal(&input["over"]));
+            if input["parallel"].is_null() {
+                input["parallel"] = 1.into();
+            }
+        }
+        for mut misfit in misfits {
+            if !missing.is_empty() && input.pointer(&misfit.pointer).is_none_or(Value::is_null) {
+                misfit.message += &format!(" Missing in this run: {}.", missing.join(", "));
+            }
+            if errors.iter().all(|error| error.pointer != misfit.pointer) {
+                errors.push(misfit);
             }
         }
         Filled { input, missing, errors }

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use leadwire_expr::json::pointer;
 use serde_json::Value;
 
-use crate::{Document, MAX_STEPS, Step};
+use crate::{Document, MAX_STEPS, Placed, Step};
 
 pub(crate) const MAX_ID_LENGTH: usize = 40;
 /// An edited step must be more alike than this to what it was, and this much more so than to any other.
@@ -22,22 +22,40 @@ pub(crate) fn is_valid(id: &str) -> bool {
 /// Gives an id to each step that has none: the one it had in `previous`, or one that is not in `ever_used`.
 /// Every id of the document is then added to `ever_used`.
 pub fn assign_ids(document: &mut Document, previous: Option<&Document>, ever_used: &mut BTreeSet<String>) {
-    let steps = &mut document.steps;
-    let before = previous.map_or(&[][..], |previous| &previous.steps);
+    let mut ids = ids_for(document, previous, ever_used).into_iter();
+    document.visit_steps_mut(|_, step| step.id = ids.next().flatten());
+}
+
+/// A step, with the id that it has so far.
+struct Named<'a> {
+    step: &'a Step,
+    id: Option<String>,
+}
+
+/// A step keeps its id when it moves into or out of a path, since it is still the same write.
+fn ids_for(
+    document: &Document,
+    previous: Option<&Document>,
+    ever_used: &mut BTreeSet<String>,
+) -> Vec<Option<String>> {
+    let steps = document.all_steps().into_iter();
+    let mut steps: Vec<Named> =
+        steps.map(|Placed { step, .. }| Named { step, id: step.id.clone() }).collect();
+    let before = previous.into_iter().flat_map(Document::all_steps).map(|placed| placed.step);
     let mut taken: BTreeSet<String> = steps.iter().filter_map(|step| step.id.clone()).collect();
     let is_free = |old: &&Step| old.id.as_ref().is_some_and(|id| is_valid(id) && taken.insert(id.clone()));
-    let mut free: Vec<&Step> = before.iter().take(MAX_STEPS).filter(is_free).collect();
+    let mut free: Vec<&Step> = before.take(MAX_STEPS).filter(is_free).collect();
     ever_used.append(&mut taken);
 
-    for step in steps.iter_mut().filter(|step| step.id.is_none()) {
+    for Named { step, id } in steps.iter_mut().filter(|step| step.id.is_none()) {
         let unchanged = |old: &&Step| same_kind(step, old) && step.name == old.name && step.with == old.with;
-        step.id = free.iter().position(unchanged).and_then(|index| free.remove(index).id.clone());
+        *id = free.iter().position(unchanged).and_then(|index| free.remove(index).id.clone());
     }
     match_edited(steps.iter_mut().filter(|step| step.id.is_none()).take(MAX_STEPS).collect(), &free);
 
     let mut counts = HashMap::new();
     for step in steps.iter_mut().filter(|step| step.id.is_none()) {
-        let stem = stem(&step.uses);
+        let stem = stem(&step.step.uses);
         let count = counts.entry(stem.clone()).or_insert(0);
         while step.id.is_none() {
             *count += 1;
@@ -45,6 +63,7 @@ pub fn assign_ids(document: &mut Document, previous: Option<&Document>, ever_use
             step.id = ever_used.insert(id.clone()).then_some(id);
         }
     }
+    steps.into_iter().map(|step| step.id).collect()
 }
 
 /// `create_lead` for `salesforce.create_lead`, with room left for a number.
@@ -58,11 +77,11 @@ fn same_kind(step: &Step, old: &Step) -> bool {
 }
 
 /// Pairs a step with an old one only if each is clearly the other's best match.
-fn match_edited(steps: Vec<&mut Step>, free: &[&Step]) {
+fn match_edited(steps: Vec<&mut Named>, free: &[&Step]) {
     let old: Vec<Profile> = free.iter().map(|old| Profile::of(old)).collect();
     let scores: Vec<Vec<f64>> = steps
         .iter()
-        .map(|step| Profile::of(step))
+        .map(|named| Profile::of(named.step))
         .map(|new| old.iter().map(|old| new.likeness(old)).collect())
         .collect();
     for (index, step) in steps.into_iter().enumerate() {

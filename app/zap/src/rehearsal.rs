@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use crate::{
     Catalog, Document, Problem, StepRef,
-    compile::{CompiledStep, Kind, compile_each},
+    compile::compile_each,
+    compiled::{CompiledStep, Kind},
     fill::Filled,
 };
 
@@ -94,7 +95,7 @@ impl Rehearsal {
         };
         let filter = match &step.kind {
             Kind::Filter(condition) => Some(condition.explain(&input, &doubt)),
-            Kind::Action { .. } => None,
+            _ => None,
         };
         if let Some(Verdict::Unclear { pointer, why }) = filter.as_ref().map(|filter| &filter.verdict)
             && doubt(pointer).is_none()
@@ -113,7 +114,7 @@ impl Rehearsal {
     }
 
     fn pending(&self, index: usize) -> Vec<Pending> {
-        let actions = self.steps[..index].iter().filter(|(step, _)| matches!(step.kind, Kind::Action { .. }));
+        let actions = self.steps[..index].iter().filter(|(step, _)| !matches!(step.kind, Kind::Filter(_)));
         let unknown: Vec<&StepRef> =
             actions.map(|(step, _)| &step.info).filter(|step| !self.known.contains(&step.id)).collect();
         let mut all = Vec::new();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use leadwire_expr::{Condition, Scope, Verdict};
 use serde_json::Value;
 
-use crate::{Problem, StepRef, Zap, compile::Kind, fill::Filled};
+use crate::{Problem, StepRef, Zap, compiled::Kind, fill::Filled};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Next {
@@ -72,7 +72,7 @@ impl Walk {
         let outcome = match (errors.into_iter().next(), &current.kind) {
             (Some(Problem { pointer, message, .. }), _) => Computation::Failed { pointer, message },
             (None, Kind::Filter(condition)) => filter(condition, &input),
-            (None, Kind::Action { .. }) => {
+            (None, _) => {
                 self.awaits_output = true;
                 return Next::Effect(Effect { step, input, missing });
             }

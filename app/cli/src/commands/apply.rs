@@ -2,7 +2,7 @@ use std::{collections::HashMap, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use leadwire_engine::{CatalogView, ConnectionView, ZapState, ZapSummary, ZapView};
-use leadwire_zap::{Document, Problem};
+use leadwire_zap::{Document, Placed, Problem};
 use serde_json::json;
 
 use crate::{
@@ -95,10 +95,10 @@ async fn check_connections(client: &Client, files: &mut [ZapFile]) -> Result<()>
         (!exists).then(|| Problem::new(at + "/connection", message))
     };
     for file in files {
-        let Some(Document { trigger, steps, .. }) = &file.document else { continue };
+        let Some(document @ Document { trigger, .. }) = &file.document else { continue };
         file.problems.extend(lacking("/trigger".into(), &trigger.uses, &trigger.connection));
-        for (index, step) in steps.iter().enumerate() {
-            file.problems.extend(lacking(format!("/steps/{index}"), &step.uses, &step.connection));
+        for Placed { step, pointer, .. } in document.all_steps() {
+            file.problems.extend(lacking(pointer, &step.uses, &step.connection));
         }
     }
     Ok(())

@@ -29,16 +29,18 @@ impl Engine {
         if types.get(from).is_some_and(|other| other != kind) {
             return Err(Error::invalid("/moved/to", format!("“{to}” is not of the same type as “{from}”.")));
         }
-        let all = document
-            .steps
-            .iter_mut()
-            .map(|step| &mut step.connection)
-            .chain([&mut document.trigger.connection]);
-        let used: Vec<_> = all.flatten().filter(|name| *name == from).collect();
-        if used.is_empty() {
+        let mut is_used = false;
+        let mut switch = |connection: &mut Option<String>| {
+            if let Some(name) = connection.as_mut().filter(|name| *name == from) {
+                name.clone_from(to);
+                is_used = true;
+            }
+        };
+        switch(&mut document.trigger.connection);
+        document.visit_steps_mut(|_, step| switch(&mut step.connection));
+        if !is_used {
             return Err(Error::invalid("/moved/from", format!("The draft does not use “{from}”.")));
         }
-        used.into_iter().for_each(|name| name.clone_from(to));
         Ok(document)
     }
 }

@@ -12,7 +12,7 @@ use std::{
 
 use leadwire_sdk::Payers;
 use leadwire_store::ZapRow;
-use leadwire_zap::Document;
+use leadwire_zap::{Document, Placed};
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -57,7 +57,7 @@ fn parts(document: &Document) -> Vec<Part<'_>> {
         connection: trigger.connection.as_deref(),
         with: &trigger.with,
     }];
-    parts.extend(document.steps.iter().map(|step| Part {
+    parts.extend(document.all_steps().into_iter().map(|Placed { step, .. }| Part {
         id: step.id.as_deref().unwrap_or_default(),
         uses: &step.uses,
         connection: step.connection.as_deref(),

@@ -3,27 +3,43 @@
 use leadwire_expr::{Operand, Operator, Takes, Transform, operators, transforms};
 use leadwire_sdk::{Entry, Registry};
 use leadwire_zap::core_steps;
-use serde_json::Value;
 
 use crate::{
     CatalogEntry, CatalogView, ChoiceView, Engine, OperandKind, OperatorView, ParamKind, ParamView,
-    TransformView,
+    TransformView, steps,
 };
 
 const CORE_APP: &str = "Logic";
 
 pub fn catalog(registry: &Registry) -> CatalogView {
-    let core = core_steps().into_iter().map(|step| CatalogEntry {
+    let structural = core_steps().into_iter().map(|step| CatalogEntry {
         key: step.key.into(),
         title: step.title.into(),
         app: CORE_APP.into(),
         description: step.description.into(),
         connection_type: None,
+        connection_optional: false,
         schema: step.schema,
-        output: Value::Null,
+        output: step.output,
         queries: Vec::new(),
         webhook: false,
     });
+    let declared = steps::all().iter().map(|(key, step)| {
+        let spec = step.spec(registry);
+        CatalogEntry {
+            key: (*key).into(),
+            title: step.title.into(),
+            app: CORE_APP.into(),
+            description: step.schema["description"].as_str().unwrap_or_default().into(),
+            connection_type: spec.connection_type.map(Into::into),
+            connection_optional: spec.connection_optional,
+            schema: step.schema.clone(),
+            output: step.output.clone(),
+            queries: Vec::new(),
+            webhook: false,
+        }
+    });
+    let core = structural.chain(declared);
     let triggers = registry.triggers.values().map(|entry| CatalogEntry {
         webhook: matches!(entry.handler, leadwire_sdk::erased::Trigger::Hook(_)),
         ..describe(entry, &[])
@@ -48,6 +64,7 @@ fn describe<Handler>(entry: &Entry<Handler>, queries: &[&str]) -> CatalogEntry {
         app: entry.app.into(),
         description: entry.schema["description"].as_str().unwrap_or_default().into(),
         connection_type: entry.connection_type.map(Into::into),
+        connection_optional: false,
         schema: entry.schema.clone(),
         output: entry.output.clone(),
         queries: queries.iter().map(ToString::to_string).collect(),

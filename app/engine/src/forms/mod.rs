@@ -12,7 +12,7 @@ use leadwire_zap::core_steps;
 use serde_json::Value;
 
 pub use self::listing::catalog;
-use crate::{Engine, Error, FormRequest, FormView, Result, contain};
+use crate::{Engine, Error, FormRequest, FormView, Result, contain, steps};
 
 impl Engine {
     pub async fn form(&self, request: FormRequest) -> Result<FormView> {
@@ -29,6 +29,8 @@ impl Engine {
                         .await?
                 }
             }
+        } else if let Some(core) = steps::all().get(uses.as_str()) {
+            core.schema.clone()
         } else {
             let core = core_steps().into_iter().find(|step| step.key == uses);
             core.ok_or_else(|| self.unknown(&uses))?.schema

@@ -27,6 +27,7 @@ impl Run {
             name: None,
             uses: step.uses.clone(),
             connection: step.connection.clone(),
+            ..StepInfo::default()
         };
         let second = Effect { step: step.into(), input, missing: Vec::new() };
         self.perform(second, Some(FollowUp { route, first })).await

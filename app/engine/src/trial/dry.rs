@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What became of a step that did not fail.
-pub(super) enum Tried {
+pub(crate) enum Tried {
     Done {
         output: Value,
         note: Option<String>,

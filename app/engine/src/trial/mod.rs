@@ -11,10 +11,11 @@ use leadwire_zap::{Document, Rehearsal, StepInfo};
 use serde_json::{Map, Value};
 
 use self::case::Case;
+pub(crate) use self::dry::Tried;
 use crate::{
     Engine, Error, Result, TestReport, TestRequest,
     history::correct,
-    zaps::{marked_by, mask_input},
+    zaps::{mask_input, step_marked_by},
 };
 
 impl Engine {
@@ -72,7 +73,7 @@ impl Engine {
     }
 
     fn masked(&self, step: &StepInfo, mut input: Value) -> Value {
-        marked_by(&self.registry.actions, &step.uses).for_each(|schema| mask_input(schema, &mut input));
+        step_marked_by(&self.registry, &step.uses).for_each(|schema| mask_input(schema, &mut input));
         input
     }
 }

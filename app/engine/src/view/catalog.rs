@@ -21,6 +21,8 @@ pub struct CatalogEntry {
     pub app: String,
     pub description: String,
     pub connection_type: Option<String>,
+    /// It works without a connection too.
+    pub connection_optional: bool,
     /// The JSON Schema of its `with` or `settings`.
     pub schema: Value,
     /// The JSON Schema of what it gives to later steps, or null.

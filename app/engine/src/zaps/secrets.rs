@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use leadwire_expr::{is_template, json::pointer, to_text};
 use leadwire_sdk::{Entry, Failure, Registry};
-use leadwire_zap::{Document, Problem, Step, Trigger, schema::visit_secrets};
+use leadwire_zap::{Document, Placed, Problem, Step, Trigger, schema::visit_secrets};
 use serde_json::Value;
 
 use crate::{Engine, Result};
@@ -63,8 +63,8 @@ impl Engine {
             }
         });
         // Renaming a header can leave a reference where it would be sent as it stands.
-        for (index, step) in document.steps.iter().enumerate() {
-            each_reference(&step.with, format!("/steps/{index}/with"), &mut |pointer| {
+        for Placed { step, pointer: at, .. } in document.all_steps() {
+            each_reference(&step.with, format!("{at}/with"), &mut |pointer| {
                 report(
                     pointer,
                     "This field is not kept secret, so it cannot hold a stored secret. Type the value in again.",
@@ -110,12 +110,18 @@ fn each_reference(value: &Value, at: String, visit: &mut impl FnMut(String)) {
 
 /// The schemas that say where a step's or a trigger's secrets are. A draft's `use` may be misspelt, and then
 /// any schema's marks count.
-pub(crate) fn marked_by<'a, Handler>(
+fn marked_by<'a, Handler>(
     entries: &'a BTreeMap<&'static str, Arc<Entry<Handler>>>,
     uses: &'a str,
 ) -> impl Iterator<Item = &'a Value> {
     let is_known = entries.contains_key(uses);
     entries.values().filter(move |entry| !is_known || entry.key == uses).map(|entry| &entry.schema)
+}
+
+/// No core step has a secret.
+pub(crate) fn step_marked_by<'a>(registry: &'a Registry, uses: &'a str) -> impl Iterator<Item = &'a Value> {
+    let is_core = crate::steps::all().contains_key(uses) || leadwire_zap::is_structural(uses);
+    marked_by(&registry.actions, uses).filter(move |_| !is_core)
 }
 
 fn each_secret(registry: &Registry, document: &mut Document, mut visit: impl FnMut(String, &mut Value)) {
@@ -124,10 +130,9 @@ fn each_secret(registry: &Registry, document: &mut Document, mut visit: impl FnM
     };
     let Trigger { uses, with, .. } = &mut document.trigger;
     marked_by(&registry.triggers, uses).for_each(|schema| within("/trigger", with, schema));
-    for (index, Step { uses, with, .. }) in document.steps.iter_mut().enumerate() {
-        marked_by(&registry.actions, uses)
-            .for_each(|schema| within(&format!("/steps/{index}"), with, schema));
-    }
+    document.visit_steps_mut(|at, Step { uses, with, .. }| {
+        step_marked_by(registry, uses).for_each(|schema| within(at, with, schema));
+    });
 }
 
 pub(crate) fn mask_input(schema: &Value, input: &mut Value) {

@@ -92,7 +92,7 @@ impl Engine {
                 (_, false) => ZapState::On,
             },
             trigger: shown.trigger.uses.clone(),
-            steps: shown.steps.iter().map(|step| step.uses.clone()).collect(),
+            steps: shown.all_steps().iter().map(|placed| placed.step.uses.clone()).collect(),
             version: row.live_version,
             unpublished_changes: version.is_none_or(|version| version.document != *draft),
             webhook_url: (is_hook(draft) || is_hook(shown))

@@ -65,7 +65,7 @@ impl Version {
     }
 
     pub fn uses_connection(&self, name: &str) -> bool {
-        let steps = self.document.steps.iter().map(|step| &step.connection);
+        let steps = self.document.all_steps().into_iter().map(|placed| &placed.step.connection);
         steps.chain([&self.document.trigger.connection]).flatten().any(|used| used == name)
     }
 }

@@ -1,29 +1,21 @@
-//! The steps that the interpreter runs itself, as the catalog lists them.
+//! `filter`: going on only if some rules hold.
 
 use leadwire_expr::operators;
 use serde_json::{Value, json};
 
-pub(crate) const FILTER: &str = "filter";
+use super::{CoreStep, FILTER};
 
-#[derive(Debug, Clone)]
-pub struct CoreStep {
-    pub key: &'static str,
-    pub title: &'static str,
-    pub description: &'static str,
-    /// The JSON Schema of its `with`.
-    pub schema: Value,
-}
-
-pub fn core_steps() -> Vec<CoreStep> {
-    vec![CoreStep {
+pub(super) fn describe() -> CoreStep {
+    CoreStep {
         key: FILTER,
         title: "Filter",
-        description: "Go on only if the rules hold. Otherwise the run ends as filtered, and says why.",
-        schema: filter_schema(),
-    }]
+        description: "Go on only if the rules hold. Otherwise the run ends as filtered, or just the path or round that the filter is in.",
+        schema: schema(),
+        output: Value::Null,
+    }
 }
 
-fn filter_schema() -> Value {
+fn schema() -> Value {
     let names: Vec<&str> = operators().iter().map(|operator| operator.name).collect();
     let labels: Value = operators().iter().map(|op| json!({ "value": op.name, "label": op.label })).collect();
     let rule = json!({
