@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Compass } from "lucide-react";
-import { Activity, type ReactNode, useState } from "react";
+import { Activity, type ReactNode, Suspense, useState } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 
 import { sessionQuery } from "./api/account";
@@ -11,6 +11,7 @@ import { SetupPage } from "./pages/auth/SetupPage";
 import { SignInPage } from "./pages/auth/SignInPage";
 import { Shell } from "./Shell";
 
+const ApprovalPage = lazyPage(() => import("./pages/approval/ApprovalPage"), "ApprovalPage");
 const CausePage = lazyPage(() => import("./pages/inbox/CausePage"), "CausePage");
 const ConnectionsPage = lazyPage(() => import("./pages/connections/ConnectionsPage"), "ConnectionsPage");
 const ExplorerPage = lazyPage(
@@ -27,6 +28,16 @@ const ZapPage = lazyPage(() => import("./pages/zaps/ZapPage"), "ZapPage");
 const ZapsPage = lazyPage(() => import("./pages/zaps/ZapsPage"), "ZapsPage");
 
 export function App(): ReactNode {
+  const [path] = useLocation();
+  if (path !== "/approve") return <Dashboard />;
+  return (
+    <Suspense>
+      <ApprovalPage />
+    </Suspense>
+  );
+}
+
+function Dashboard(): ReactNode {
   const session = useQuery(sessionQuery);
   const [lastEmail, setLastEmail] = useState<string>();
   const email = session.data?.user?.email;

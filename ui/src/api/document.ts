@@ -10,6 +10,23 @@ export interface TriggerDocument {
 export interface StepDocument extends TriggerDocument {
   id?: string;
   name?: string;
+  /** The paths of `paths`. */
+  branches?: Branch[];
+  /** The steps of a loop's rounds, or those that send an approval's link. */
+  steps?: StepDocument[];
+  on_error?: "stop" | "continue" | ErrorPath;
+}
+
+export interface Branch {
+  name?: string;
+  when?: Settings;
+  fallback?: boolean;
+  steps?: StepDocument[];
+}
+
+export interface ErrorPath {
+  steps?: StepDocument[];
+  then?: "stop" | "continue";
 }
 
 export type Overlap = "allow" | "queue" | "skip";

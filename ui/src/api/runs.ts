@@ -55,6 +55,17 @@ export const runQuery = (id: string) =>
     },
   });
 
+export type RoundSearch = paths["/runs/{id}/rounds"]["get"]["parameters"]["query"];
+
+/** Some of a loop's rounds. They are asked for again while the run goes on. */
+export const roundsQuery = (id: string, status: RunStatus, query: RoundSearch) =>
+  queryOptions({
+    queryKey: ["run", id, "rounds", status, query],
+    queryFn: () => read(api.GET("/runs/{id}/rounds", { params: { path: { id }, query } })),
+    placeholderData: keepPreviousData,
+    refetchInterval: isFinished(status) ? false : 2000,
+  });
+
 export const rerun = (id: string, how: Partial<Rerun>) =>
   read(api.POST("/runs/{id}/rerun", { ...at(id), body: how as Rerun }));
 

@@ -19,6 +19,7 @@ import { useSample } from "./samples/useSample";
 import { useTests } from "./testing/useTests";
 import { Toolbar } from "./Toolbar";
 import { useDraft } from "./useDraft";
+import { useOutlook } from "./useOutlook";
 import { Versions } from "./versions/Versions";
 import { YamlTab } from "./YamlTab";
 
@@ -32,6 +33,7 @@ export function ZapEditor({ zap, catalog, connections }: Props): ReactNode {
   const draft = useDraft(zap);
   const sampling = useSample(draft);
   const tests = useTests(draft, sampling);
+  const outlook = useOutlook(draft, sampling.chosen?.trigger, tests.outputs);
   const [search] = useSearchParams();
   const [tab, setTab] = useState("steps");
   const [place, setPlace] = useState(() => firstPlace(draft, search));
@@ -52,7 +54,7 @@ export function ZapEditor({ zap, catalog, connections }: Props): ReactNode {
       <p className="muted">This shows again once the YAML is saved.</p>
     );
   return (
-    <EditingContext value={{ zap, catalog, connections, draft, sampling, tests, place, goTo }}>
+    <EditingContext value={{ zap, catalog, connections, draft, sampling, tests, outlook, place, goTo }}>
       <Page
         title={name || zap.slug}
         heading={

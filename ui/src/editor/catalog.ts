@@ -1,6 +1,10 @@
-import type { StepDocument, TriggerDocument } from "../api/document";
+import type { StepDocument, ZapDocument } from "../api/document";
+import { lanesOf, type Placed } from "../api/tree";
 import type { Catalog, CatalogEntry, Connection } from "../api/types";
 import { entryOf } from "../form/schema";
+import { keyOf } from "./draft/stepKeys";
+import { type Place, TRIGGER } from "./editing";
+import { newFallback, newPath, pathTitle } from "./paths";
 
 export function titleOf(catalog: Catalog, step: StepDocument): string {
   return step.name || (entryOf(catalog, step.use)?.title ?? (step.use || "Nothing chosen"));
@@ -19,6 +23,34 @@ export function onlyConnection(
   return fitting.length === 1 ? fitting[0]?.name : undefined;
 }
 
-export function blank(entry: CatalogEntry, connections: Connection[]): TriggerDocument {
-  return { use: entry.key, connection: onlyConnection(entry, connections), with: {} };
+export function blank(entry: CatalogEntry, connections: Connection[]): StepDocument {
+  const step = { use: entry.key, connection: onlyConnection(entry, connections), with: {} };
+  return entry.key === "paths" ? { ...step, branches: [newPath([]), newFallback([])] } : step;
+}
+
+export function laneTitle(
+  catalog: Catalog,
+  { owner: { step }, lane }: NonNullable<Placed["within"]>,
+): string {
+  if (lane.kind === "error") return `If ${titleOf(catalog, step)} fails`;
+  if (lane.kind !== "path") return titleOf(catalog, step);
+  return pathTitle(
+    step.branches,
+    lanesOf(step).findIndex(({ at }) => at === lane.at),
+  );
+}
+
+/** Every card, from the top of the page down. */
+export function cardsOf(catalog: Catalog, zap: ZapDocument): { place: Place; title: string }[] {
+  const cardsIn = (steps: StepDocument[]): ReturnType<typeof cardsOf> =>
+    steps.flatMap((step) => [
+      { place: { card: keyOf(step) }, title: titleOf(catalog, step) },
+      ...lanesOf(step).flatMap((lane, path) => [
+        ...(lane.kind === "path"
+          ? [{ place: { card: keyOf(step), path }, title: pathTitle(step.branches, path) }]
+          : []),
+        ...cardsIn(lane.steps),
+      ]),
+    ]);
+  return [{ place: { card: TRIGGER }, title: titleOf(catalog, zap.trigger) }, ...cardsIn(zap.steps)];
 }

@@ -7,6 +7,7 @@ import { Button } from "../components/Button";
 import { count } from "../lib/text";
 import { useStep } from "./context";
 import { sampleKey } from "./queries";
+import { stepAt } from "./schema";
 import { TemplateText } from "./TemplateText";
 import { glimpse, textOf, valueAt, withValue } from "./values";
 
@@ -26,7 +27,7 @@ interface Props {
 export function AutoMap({ slug, index, dependencies, children }: Props): ReactNode {
   const { zap, sample, outputs, settings, set } = useStep();
   const button = useRef<HTMLButtonElement>(null);
-  const offer = JSON.stringify([slug, zap.steps[index]?.id, sampleKey(sample), dependencies]);
+  const offer = JSON.stringify([slug, stepAt(zap, index)?.id, sampleKey(sample), dependencies]);
   const [asked, setAsked] = useState(0);
   const [closed, setClosed] = useState<string>();
   const [unticked, setUnticked] = useState<string[]>([]);

@@ -3,21 +3,27 @@ import { GripVertical } from "lucide-react";
 import { memo, type ReactNode, useDeferredValue, useMemo, useState } from "react";
 
 import { catalogQuery } from "../api/catalog";
+import { mapSteps } from "../api/tree";
 import { Button } from "../components/Button";
 import { moveFocus } from "../lib/focus";
-import { findFields, type Sources } from "./data/fields";
+import { findFields } from "./data/fields";
+import type { Sources } from "./data/origins";
 import { insertIntoLastUsed, startDrag } from "./data/transfer";
+import { stepAt } from "./schema";
 import { writePath } from "./template/mapping";
 
 const PAGE = 60;
 
 /** The fields that the form at `at` can use. Each is dragged into an input, or clicked into the last one used. */
 export function DataPanel({ zap, ...sources }: Sources): ReactNode {
-  // Typing in a form changes the zap, but not which steps there are.
-  const steps = zap.steps.map(({ id, use, name }) => ({ id, use, name }));
-  return (
-    <Fields {...sources} outline={JSON.stringify({ name: "", trigger: { use: zap.trigger.use }, steps })} />
+  // Typing in a form changes its own step, but not the fields that it can use.
+  const own = stepAt(zap, sources.at);
+  const steps = mapSteps(zap.steps, (step) =>
+    step === own
+      ? { ...step, with: {}, branches: step.branches?.map((path) => ({ steps: path.steps })) }
+      : step,
   );
+  return <Fields {...sources} outline={JSON.stringify({ name: "", trigger: zap.trigger, steps })} />;
 }
 
 const Fields = memo(function Fields({
@@ -25,6 +31,7 @@ const Fields = memo(function Fields({
   at,
   sample,
   outputs,
+  expected,
 }: Omit<Sources, "zap"> & { outline: string }): ReactNode {
   const { data: catalog } = useQuery(catalogQuery);
   const [typed, setTyped] = useState("");
@@ -34,7 +41,7 @@ const Fields = memo(function Fields({
 
   const groups = useMemo(() => {
     const fields = findFields(
-      { zap: JSON.parse(outline) as Sources["zap"], at, sample, outputs },
+      { zap: JSON.parse(outline) as Sources["zap"], at, sample, outputs, expected },
       catalog,
       search,
     );
@@ -42,7 +49,7 @@ const Fields = memo(function Fields({
       title,
       fields: fields.filter(({ group }) => group === title),
     }));
-  }, [outline, at, sample, outputs, catalog, search]);
+  }, [outline, at, sample, outputs, expected, catalog, search]);
 
   return (
     <section className="data-panel" aria-label="Fields to use">

@@ -1,25 +1,23 @@
 import { useQuery } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, Suspense, useEffect, useRef } from "react";
 
 import { catalogQuery } from "../api/catalog";
 import type { Settings, TriggerDocument } from "../api/document";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
-import { Loaded } from "../components/states";
-import { ScheduleForm } from "../integrations/schedule/ScheduleForm";
+import { Loaded, Loading } from "../components/states";
 import { AutoMap } from "./AutoMap";
-import { StepContext, type StepState } from "./context";
-import type { Sources } from "./data/fields";
+import { StepContext } from "./context";
+import type { Sources } from "./data/origins";
 import { focusSetting } from "./focus";
 import { dependenciesOf, useLiveSchema } from "./liveSchema";
+import { OWN_FORMS } from "./ownForms";
 import { usePreview } from "./queries";
-import { RulesForm } from "./rules/RulesForm";
-import { entryOf, type Schema, stepAt, typeOf } from "./schema";
+import { entryOf, type Schema, settingsPointer, stepAt, typeOf } from "./schema";
 import { OneSetting, SchemaForm } from "./SchemaForm";
-import { readExpression, writePath } from "./template/mapping";
-import { isWithin, withValue } from "./values";
+import { stateOf } from "./state";
 
 export interface StepFormProps extends Sources {
   slug: string;
@@ -48,7 +46,7 @@ export function StepForm(props: StepFormProps): ReactNode {
 function Form(
   props: StepFormProps & { step: TriggerDocument; catalog: Catalog; entry?: CatalogEntry },
 ): ReactNode {
-  const { slug, zap, at, sample, outputs, onChange, run, only, focus, step, catalog, entry } = props;
+  const { slug, zap, at, sample, run, only, focus, step, catalog, entry } = props;
   const element = useRef<HTMLDivElement>(null);
   const fixed = (entry?.schema ?? {}) as Schema;
   const { schema, dynamic, loading, error, reload } = useLiveSchema(fixed, step);
@@ -60,30 +58,15 @@ function Form(
     if (focus) focusSetting(element.current, focus);
   }, [focus, live]);
 
-  const base = at === "trigger" ? "/trigger/with" : `/steps/${at}/with`;
   const hasEvent = sample !== undefined || run !== undefined;
-  const preview = hasEvent ? previewed.data?.steps.find(({ index }) => index === at) : undefined;
-  const own = previewed.data?.problems.filter(({ pointer }) => isWithin(pointer, base)) ?? [];
-  const settings = step.with ?? {};
-  const state: StepState = {
-    zap,
-    at,
-    sample,
-    outputs,
+  const state = stateOf(props, {
     catalog,
-    settings,
-    preview,
-    focus,
     connection: step.connection,
-    set: (pointer, value) => onChange(withValue(settings, pointer, value) as Settings),
-    problems: [
-      ...own.map((problem) => ({ ...problem, pointer: problem.pointer.slice(base.length) })),
-      ...(preview?.errors ?? []),
-    ],
-    missing: preview?.missing.map((text) => writePath(readExpression(text)?.path ?? [text])) ?? [],
-    previewed: previewed.data?.settings,
-    eventName: run ? "this run" : "the sample",
-  };
+    settings: step.with ?? {},
+    base: settingsPointer(zap, at),
+    preview: hasEvent ? previewed.data?.steps.find(({ index }) => index === at) : undefined,
+    previewed: previewed.data,
+  });
   const hasFields = Object.values(fixed.properties ?? {}).some(
     (setting) => setting["x-dynamic"] && typeOf(setting) === "object",
   );
@@ -92,7 +75,7 @@ function Form(
       {loading ? `Loading from ${step.connection}…` : "Reload fields"}
     </Button>
   );
-  const OwnForm = fixed["x-form"] && { rules: RulesForm, schedule: ScheduleForm }[fixed["x-form"]];
+  const OwnForm = OWN_FORMS[fixed["x-form"] ?? step.use];
 
   return (
     <StepContext value={state}>
@@ -123,7 +106,9 @@ function Form(
           loading && !live && <div className="form-tools">{reloader}</div>
         )}
         {OwnForm ? (
-          <OwnForm />
+          <Suspense fallback={<Loading />}>
+            <OwnForm />
+          </Suspense>
         ) : only ? (
           <OneSetting schema={schema} pointer={only} />
         ) : (

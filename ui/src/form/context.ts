@@ -3,7 +3,7 @@ import { createContext, use } from "react";
 import type { Settings } from "../api/document";
 import type { StepPreview } from "../api/forms";
 import type { Catalog, Problem } from "../api/types";
-import type { Sources } from "./data/fields";
+import type { Sources } from "./data/origins";
 
 /** What every field of one trigger's or step's form shares. Pointers are within its `with`. */
 export interface StepState extends Sources {

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
 import { previewZap } from "../api/forms";
-import type { Sources } from "./data/fields";
+import type { Sources } from "./data/origins";
 import { stepAt } from "./schema";
 import { isGroup } from "./values";
 
@@ -31,11 +31,13 @@ export function sampleKey(sample: unknown): number {
   return sampleHashes.get(sample)!;
 }
 
-export function usePreview(slug: string, { zap, at, sample, outputs }: Sources, run?: string) {
+export function usePreview(slug: string, { zap, at, path, sample, outputs }: Sources, run?: string) {
   const body = { zap, step: at === "trigger" ? undefined : at, run, outputs };
+  const step = stepAt(zap, at);
+  const settings = path === undefined ? step?.with : step?.branches?.[path]?.when;
   return useQuery({
     queryKey: ["preview", slug, sampleKey(sample), useSettled(JSON.stringify(body))],
-    queryFn: async () => ({ ...(await previewZap(slug, body)), settings: stepAt(zap, at)?.with }),
+    queryFn: async () => ({ ...(await previewZap(slug, body)), settings }),
     placeholderData: keepPreviousData,
     staleTime: "static",
     gcTime: 0,

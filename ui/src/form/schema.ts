@@ -1,4 +1,5 @@
-import type { Settings, TriggerDocument, ZapDocument } from "../api/document";
+import type { Settings, StepDocument, ZapDocument } from "../api/document";
+import { placeSteps } from "../api/tree";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { humanize } from "../lib/text";
 import { textOf } from "./values";
@@ -24,7 +25,7 @@ export interface Schema {
   "x-advanced"?: boolean;
   "x-choices"?: Choice[];
   "x-dynamic"?: string[];
-  "x-form"?: "rules" | "schedule";
+  "x-form"?: string;
   "x-multiple"?: string;
   "x-open"?: boolean;
   "x-reload"?: boolean;
@@ -37,11 +38,16 @@ export interface Schema {
   "x-usual"?: string[];
 }
 
-/** The trigger, or the index of a step. */
+/** The trigger, or the position of a step among all of them. */
 export type Place = "trigger" | number;
 
-export function stepAt(zap: ZapDocument, at: Place): TriggerDocument | undefined {
-  return at === "trigger" ? zap.trigger : zap.steps[at];
+export function stepAt(zap: ZapDocument, at: Place): StepDocument | undefined {
+  return at === "trigger" ? zap.trigger : placeSteps(zap)[at]?.step;
+}
+
+/** Where the settings of the trigger or a step are in the zap. */
+export function settingsPointer(zap: ZapDocument, at: Place): string {
+  return `${at === "trigger" ? "/trigger" : placeSteps(zap)[at]?.pointer}/with`;
 }
 
 export function entryOf(catalog: Catalog | undefined, use: string): CatalogEntry | undefined {

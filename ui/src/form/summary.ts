@@ -1,10 +1,11 @@
-import type { TriggerDocument } from "../api/document";
+import type { StepDocument, ZapDocument } from "../api/document";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { describeSchedule } from "../integrations/schedule/plan";
 import { rulesInWords } from "./rules/rules";
 import { labelOfChoice, type Schema, titleOf } from "./schema";
 import { inWords } from "./template/labels";
 import { glimpse, isBlank, isGroup, memberOf } from "./values";
+import { describeDelay, describeDigest } from "./waits/summary";
 
 /** Labels need a call to the connection, and `Lead_Score__c` is near enough as "Lead Score". */
 const spaced = (name: string): string => name.replace(/__[a-z]+$/, "").replace(/_|(?<=[a-z])(?=[A-Z])/g, " ");
@@ -12,13 +13,19 @@ const spaced = (name: string): string => name.replace(/__[a-z]+$/, "").replace(/
 /** One line that says how a trigger or a step is set up. It never shows a secret. */
 export function summarise(
   entry: CatalogEntry | undefined,
-  step: TriggerDocument,
+  step: StepDocument,
   catalog: Catalog | undefined,
+  zap?: ZapDocument,
 ): string {
   const schema = (entry?.schema ?? {}) as Schema;
   const settings = step.with ?? {};
-  if (schema["x-form"] === "rules") return rulesInWords(settings, catalog);
+  const say = (template: string): string => inWords(template, { catalog, zap });
+  if (step.use === "paths")
+    return `Takes ${settings.take === "all" ? "every" : "the first"} path that matches`;
+  if (schema["x-form"] === "rules") return rulesInWords(settings, catalog, say);
   if (schema["x-form"] === "schedule") return describeSchedule(settings);
+  if (step.use === "delay") return describeDelay(settings, say);
+  if (step.use === "digest") return describeDigest(settings, say);
 
   const isTrigger = catalog?.triggers.some(({ key }) => key === step.use);
   const describe = ([key, setting]: [string, Schema]): string => {
@@ -30,7 +37,7 @@ export function summarise(
         .join(", ");
     if (typeof value === "boolean") return value ? titleOf(setting, key) : "";
     const label = Array.isArray(value) ? glimpse(value) : labelOfChoice(setting, value);
-    const text = isTrigger && !setting["x-template"] ? label : inWords(label, { catalog });
+    const text = isTrigger && !setting["x-template"] ? label : say(label);
     return text && (schema.required?.includes(key) ? text : `${titleOf(setting, key)}: ${text}`);
   };
   return Object.entries(schema.properties ?? {})

@@ -1,26 +1,26 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { ArrowRight, LoaderCircle } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { ArrowRight, LoaderCircle, Search, SearchX } from "lucide-react";
+import { Fragment, type ReactNode, useState } from "react";
+import { useSearchParams } from "wouter";
 
 import { catalogQuery } from "../api/catalog";
-import type { CatalogEntry } from "../api/types";
 import { connectionsQuery } from "../api/connections";
+import { Chips } from "../components/Chips";
 import { ErrorNotice } from "../components/Notice";
 import { Page } from "../components/Page";
-import { Loaded } from "../components/states";
+import { Empty, Loaded } from "../components/states";
 import { AppIcon } from "../integrations/AppIcon";
 import { adapt } from "./adapt";
-import { type Example, EXAMPLES } from "./examples";
+import { appsOf, SHELVES, shelvesOf, type Tile } from "./shelves";
 import { useCreateZap } from "./useCreateZap";
 
-/** An app with many triggers would push the others' out of sight. */
-function fewestFirst(triggers: CatalogEntry[]): CatalogEntry[] {
-  const size = ({ app }: CatalogEntry): number => triggers.filter((other) => other.app === app).length;
-  return triggers.toSorted((a, b) => size(a) - size(b));
-}
+const ICONS_SHOWN = 5;
 
 export function GalleryPage(): ReactNode {
   const catalog = useQuery(catalogQuery);
+  const [address] = useSearchParams();
+  const [search, setSearch] = useState(address.get("q") ?? "");
+  const [chosen, setChosen] = useState("");
   const cache = useQueryClient();
   const create = useCreateZap({
     replace: true,
@@ -31,15 +31,17 @@ export function GalleryPage(): ReactNode {
       ),
   });
 
-  const tile = (example: Example, title: string): ReactNode => (
+  const tile = ({ example, title }: Tile): ReactNode => (
     <li key={example.key} className="card">
       <div className="tile-apps">
-        {[example.document.trigger, ...example.document.steps].map(({ use }, index) => (
-          <Fragment key={index}>
-            {index > 0 && <ArrowRight />}
-            <AppIcon use={use} />
-          </Fragment>
-        ))}
+        {appsOf(example.document)
+          .slice(0, ICONS_SHOWN)
+          .map((use, index) => (
+            <Fragment key={index}>
+              {index > 0 && <ArrowRight />}
+              <AppIcon use={use} />
+            </Fragment>
+          ))}
         {create.isPending && create.variables.key === example.key && <LoaderCircle className="spin" />}
       </div>
       <button
@@ -60,28 +62,41 @@ export function GalleryPage(): ReactNode {
       summary={<p className="muted">It starts as a draft, and does nothing until you publish it.</p>}
     >
       <ErrorNotice error={create.error} />
+      <div className="gallery-search">
+        <span className="search">
+          <Search />
+          <input
+            type="search"
+            aria-label="Search the examples and triggers"
+            placeholder="Search by app, step or word"
+            value={search}
+            onChange={(event) => {
+              setSearch(event.target.value);
+              setChosen("");
+            }}
+          />
+        </span>
+        <Chips label="Groups" options={SHELVES} value={chosen} onChange={setChosen} />
+      </div>
       <Loaded query={catalog}>
-        {({ triggers }) => (
-          <>
-            <h2>Start from an example</h2>
-            <ul className="tiles" aria-label="Examples">
-              {EXAMPLES.map((example) => tile(example, example.document.name))}
-            </ul>
-            <h2>Or from scratch, with a trigger</h2>
-            <ul className="tiles" aria-label="Triggers">
-              {fewestFirst(triggers).map(({ key, title, description }) =>
-                tile(
-                  {
-                    key,
-                    about: description,
-                    document: { name: "Untitled zap", trigger: { use: key }, steps: [] },
-                  },
-                  title,
-                ),
-              )}
-            </ul>
-          </>
-        )}
+        {(entries) => {
+          const shelves = shelvesOf(entries, search).filter(({ title }) => !chosen || title === chosen);
+          if (shelves.length === 0) {
+            return (
+              <Empty icon={SearchX} title="Nothing has those words">
+                Try fewer, or start from scratch with a trigger.
+              </Empty>
+            );
+          }
+          return shelves.map(({ title, tiles }) => (
+            <Fragment key={title}>
+              <h2>{title}</h2>
+              <ul className="tiles" aria-label={title}>
+                {tiles.map(tile)}
+              </ul>
+            </Fragment>
+          ));
+        }}
       </Loaded>
     </Page>
   );

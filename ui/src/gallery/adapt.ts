@@ -1,4 +1,5 @@
 import type { Settings, StepDocument, ZapDocument } from "../api/document";
+import { mapSteps } from "../api/tree";
 import type { Catalog, Connection } from "../api/types";
 import { entryOf } from "../form/schema";
 import { browserZone } from "../lib/time";
@@ -8,6 +9,8 @@ import { onlyConnection } from "../editor/catalog";
 const OWN_SETTINGS: Record<string, Settings | undefined> = {
   "email.received": { subject_contains: undefined },
   "http.request": { url: undefined },
+  delay: { timezone: browserZone() },
+  digest: { timezone: browserZone() },
   "schedule.tick": { timezone: browserZone() },
 };
 
@@ -18,5 +21,5 @@ export function adapt(example: ZapDocument, catalog: Catalog, connections: Conne
     connection: onlyConnection(entryOf(catalog, step.use), connections),
     with: { ...step.with, ...OWN_SETTINGS[step.use] },
   });
-  return { ...example, trigger: own(example.trigger), steps: example.steps.map(own) };
+  return { ...example, trigger: own(example.trigger), steps: mapSteps(example.steps, own) };
 }

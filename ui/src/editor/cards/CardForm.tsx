@@ -4,7 +4,7 @@ import type { StepDocument } from "../../api/document";
 import { CrashBoundary } from "../../components/CrashBoundary";
 import { StepForm } from "../../form/StepForm";
 import { entryOf } from "../../form/schema";
-import { useEditing } from "../editing";
+import { useEditing, useSources } from "../editing";
 import { ConnectionPicker } from "./ConnectionPicker";
 import { amendCard } from "./steps";
 
@@ -15,18 +15,17 @@ interface Props {
 }
 
 export function CardForm({ card, step, at }: Props): ReactNode {
-  const { zap, catalog, draft, sampling, tests, place } = useEditing();
+  const { zap, catalog, draft, place } = useEditing();
+  const sources = useSources();
   const entry = entryOf(catalog, step.use);
   if (!entry) return null;
   return (
     <CrashBoundary key={step.use}>
       {entry.connection_type && <ConnectionPicker card={card} entry={entry} chosen={step.connection} />}
       <StepForm
+        {...sources}
         slug={zap.slug}
-        zap={draft.document}
         at={at}
-        sample={sampling.chosen?.trigger}
-        outputs={tests.outputs}
         focus={place?.field}
         onChange={(settings) => draft.change(amendCard(card, { with: settings }))}
       />

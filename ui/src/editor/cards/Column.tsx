@@ -1,100 +1,58 @@
-import { Plus } from "lucide-react";
-import { type DragEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 
+import { type Placed, placeSteps } from "../../api/tree";
 import type { CatalogEntry } from "../../api/types";
-import { Button } from "../../components/Button";
-import { blank, titleOf } from "../catalog";
+import { blank, laneTitle, titleOf } from "../catalog";
 import { keyOf, newStep } from "../draft/stepKeys";
 import { useEditing } from "../editing";
+import { ArrangingContext, type Drag } from "./arranging";
 import { EntryPicker } from "./EntryPicker";
-import { StepCard } from "./StepCard";
-import { insertStep, moveStep } from "./steps";
+import { StepList } from "./StepList";
+import { insertStep, isSameSpot, moveStep, type Spot, spotOf } from "./steps";
 import { TriggerCard } from "./TriggerCard";
-
-interface Drag {
-  from: number;
-  /** The step that it would be put before, or the number of steps. */
-  gap?: number;
-}
 
 export function Column(): ReactNode {
   const { catalog, connections, draft, goTo } = useEditing();
-  const { steps } = draft.document;
-  const [addingAt, setAddingAt] = useState<number>();
+  const [addingAt, addAt] = useState<Spot>();
   const [drag, setDrag] = useState<Drag>();
-  const [said, setSaid] = useState("");
+  const [said, say] = useState("");
+  const isCalled = draft.document.trigger.use === "zap.called";
 
-  function add(index: number, entry: CatalogEntry): void {
+  function add(spot: Spot, entry: CatalogEntry): void {
     const step = newStep(blank(entry, connections));
-    draft.change(insertStep(index, step), "alone");
-    goTo({ card: keyOf(step) });
+    draft.change(insertStep(spot, step), "alone");
+    // Nothing in a fork needs deciding before its first path's rules.
+    goTo({ card: keyOf(step), path: step.branches && 0 });
   }
 
-  function move(from: number, to: number): void {
-    if (to === from || to < 0 || to >= steps.length) return;
-    draft.change(moveStep(from, to), "alone");
-    setSaid(`“${titleOf(catalog, steps[from]!)}” is now step ${to + 1} of ${steps.length}.`);
+  function move(placed: Placed, to: Spot | undefined): void {
+    setDrag(undefined);
+    if (!to || [0, 1].some((offset) => isSameSpot(spotOf(placed, offset), to))) return;
+    const [card, next] = [keyOf(placed.step), moveStep(placed.step, to)(draft.document)];
+    flushSync(() => draft.change(next, "alone"));
+    // A card that changes lists is drawn anew.
+    document.getElementById(`move${card}`)?.focus();
+    const all = placeSteps(next);
+    const { index, within } = all.find(({ step }) => keyOf(step) === card)!;
+    const where = within ? `, in “${laneTitle(catalog, within)}”` : "";
+    say(`“${titleOf(catalog, placed.step)}” is now step ${index + 1} of ${all.length}${where}.`);
   }
-
-  const dropTarget = (gapAt: (lowerHalf: boolean) => number) =>
-    drag && {
-      onDragOver(event: DragEvent): void {
-        event.preventDefault();
-        const { top, height } = event.currentTarget.getBoundingClientRect();
-        const gap = gapAt(event.clientY > top + height / 2);
-        if (gap !== drag.gap) setDrag({ ...drag, gap });
-      },
-      onDrop(event: DragEvent): void {
-        event.preventDefault();
-        const { from, gap = from } = drag;
-        move(from, gap > from ? gap - 1 : gap);
-      },
-    };
 
   return (
-    <>
-      <ol className="column" aria-label="Trigger and steps" onDragEnd={() => setDrag(undefined)}>
-        <li {...dropTarget(() => 0)}>
-          <TriggerCard />
-        </li>
-        {steps.map((step, index) => (
-          <li
-            key={keyOf(step)}
-            data-dragged={drag?.from === index || undefined}
-            {...dropTarget((lower) => index + Number(lower))}
-          >
-            <div className="link-line" data-drop={drag?.gap === index || undefined}>
-              <Button
-                look="quiet"
-                icon={Plus}
-                label={`Add a step before step ${index + 1}`}
-                onClick={() => setAddingAt(index)}
-              />
-            </div>
-            <StepCard
-              step={step}
-              index={index}
-              onMove={(to) => move(index, to)}
-              onDrag={() => setDrag({ from: index })}
-            />
-          </li>
-        ))}
-        <li {...dropTarget(() => steps.length)}>
-          <div className="link-line" data-drop={drag?.gap === steps.length || undefined} />
-          <Button id="add-step" icon={Plus} onClick={() => setAddingAt(steps.length)}>
-            Add a step
-          </Button>
-        </li>
-      </ol>
+    <ArrangingContext value={{ drag, setDrag, addAt, move, say }}>
+      <StepList list="/steps" steps={draft.document.steps}>
+        <TriggerCard />
+      </StepList>
       <output className="spoken">{said}</output>
-      {addingAt !== undefined && (
+      {addingAt && (
         <EntryPicker
           title="Add a step"
-          entries={catalog.steps}
+          entries={catalog.steps.filter(({ key }) => isCalled || key !== "return")}
           onPick={(entry) => add(addingAt, entry)}
-          onClose={() => setAddingAt(undefined)}
+          onClose={() => addAt(undefined)}
         />
       )}
-    </>
+    </ArrangingContext>
   );
 }

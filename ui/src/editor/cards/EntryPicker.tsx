@@ -1,10 +1,12 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { Search } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef, useState } from "react";
 
 import type { CatalogEntry } from "../../api/types";
+import { Chips } from "../../components/Chips";
 import { Dialog } from "../../components/Dialog";
 import { AppIcon } from "../../integrations/AppIcon";
+import { type Group, groupsOf, matches } from "./entryGroups";
 
 interface Props {
   title: string;
@@ -14,29 +16,23 @@ interface Props {
   onClose: () => void;
 }
 
-interface Group {
-  value: string;
-  items: CatalogEntry[];
-}
-
-function matches({ app, title, description }: CatalogEntry, query: string): boolean {
-  const text = `${app} ${title} ${description}`.toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
-
 /** Finds a trigger or a step among those of every app. */
 export function EntryPicker({ title, description, entries, onPick, onClose }: Props): ReactNode {
-  const apps = [...new Set(entries.map(({ app }) => app))].toSorted();
-  const groups = apps.map((value) => ({ value, items: entries.filter(({ app }) => app === value) }));
+  const input = useRef<HTMLInputElement>(null);
+  const [search, setSearch] = useState("");
+  const [chosen, setChosen] = useState("");
+  const groups = groupsOf(entries, search);
   return (
     <Dialog wide title={title} description={description} actions={null} onClose={onClose}>
       <Autocomplete.Root
         open
         inline
-        items={groups}
+        items={groups.filter(({ value }) => !chosen || value === chosen)}
+        value={search}
+        onValueChange={(text) => {
+          setSearch(text);
+          setChosen("");
+        }}
         filter={matches}
         itemToStringValue={(entry: CatalogEntry) => entry.title}
         autoHighlight="always"
@@ -44,8 +40,23 @@ export function EntryPicker({ title, description, entries, onPick, onClose }: Pr
       >
         <div className="search">
           <Search />
-          <Autocomplete.Input type="text" aria-label="Search" placeholder="Search by name or app" />
+          <Autocomplete.Input
+            ref={input}
+            type="text"
+            aria-label="Search"
+            placeholder="Search by name or app"
+          />
         </div>
+        <Chips
+          label="Kinds"
+          options={groupsOf(entries, "").map(({ value }) => value)}
+          value={chosen}
+          onChange={(group) => {
+            setChosen(group);
+            setSearch("");
+            input.current?.focus();
+          }}
+        />
         <div>
           <Autocomplete.Empty className="muted centered">Nothing has that name.</Autocomplete.Empty>
           <Autocomplete.List className="entries" aria-label={title}>

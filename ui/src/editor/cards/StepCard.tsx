@@ -1,51 +1,53 @@
 import { ArrowDown, ArrowUp, Copy, GripVertical, Trash2 } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 
-import type { StepDocument } from "../../api/document";
+import { allSteps, type Placed } from "../../api/tree";
+import { Badge } from "../../components/Badge";
 import { Menu } from "../../components/Menu";
-import { DataPanel } from "../../form/DataPanel";
+import { count } from "../../lib/text";
 import { titleOf } from "../catalog";
-import { keyOf, newStep } from "../draft/stepKeys";
+import { keyOf } from "../draft/stepKeys";
 import { useEditing } from "../editing";
-import { SampleLine } from "../samples/SampleLine";
 import { TestBadge } from "../testing/StepResult";
 import { TestStep } from "../testing/TestStep";
+import { adderOf, useArranging } from "./arranging";
 import { Card, NextButton } from "./Card";
 import { CardForm } from "./CardForm";
-import { insertStep, removeStep } from "./steps";
+import { copiesOf } from "./copies";
+import { OnErrorField } from "./OnErrorField";
+import { StepBody } from "./StepBody";
+import { insertStep, nextSpot, removeStep, spotOf } from "./steps";
 
-interface Props {
-  step: StepDocument;
-  index: number;
-  onMove: (to: number) => void;
-  onDrag: () => void;
-}
-
-export function StepCard({ step, index, onMove, onDrag }: Props): ReactNode {
-  const { catalog, draft, sampling, tests, goTo } = useEditing();
+export function StepCard({ placed }: { placed: Placed }): ReactNode {
+  const { catalog, draft, tests, goTo } = useEditing();
+  const { move, setDrag } = useArranging();
+  const { step, index } = placed;
   const card = keyOf(step);
   const result = tests.resultOf(step);
+  const inside = allSteps({ steps: [step] }).length - 1;
+  const shift = (way: -1 | 1): void => move(placed, nextSpot(draft.document, placed, way));
 
   function copy(): void {
-    const twin = newStep({ ...step, name: `${titleOf(catalog, step)} (copy)` });
-    draft.change(insertStep(index + 1, twin), "alone");
-    goTo({ card: keyOf(twin) });
+    const [twin] = copiesOf([{ ...step, name: `${titleOf(catalog, step)} (copy)` }], draft.document);
+    draft.change(insertStep(spotOf(placed, 1), twin!), "alone");
+    goTo({ card: keyOf(twin!) });
   }
 
   function remove(): void {
-    draft.change(removeStep(index), "alone");
-    document.getElementById("add-step")?.focus({ preventScroll: true });
+    draft.change(removeStep(card), "alone");
+    document.getElementById(adderOf(spotOf(placed).list))?.focus({ preventScroll: true });
   }
 
   function moveByKey(event: KeyboardEvent): void {
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
     event.preventDefault();
-    onMove(index + (event.key === "ArrowUp" ? -1 : 1));
+    shift(event.key === "ArrowUp" ? -1 : 1);
   }
 
   // Firefox starts no drag from a <button>.
   const handle = (
     <span
+      id={`move${card}`}
       role="button"
       tabIndex={0}
       draggable
@@ -57,27 +59,33 @@ export function StepCard({ step, index, onMove, onDrag }: Props): ReactNode {
         dataTransfer.effectAllowed = "move";
         dataTransfer.setData("application/x-leadwire-step", card);
         dataTransfer.setDragImage(currentTarget.parentElement!, 16, 28);
-        onDrag();
+        setDrag({ from: placed });
       }}
     >
       <GripVertical />
     </span>
   );
+  const isLast = step === draft.document.steps.at(-1);
   const menu = (
     <Menu
       label={`More for step ${index + 1}`}
       items={[
-        { label: "Move up", icon: ArrowUp, disabled: index === 0, onPick: () => onMove(index - 1) },
-        {
-          label: "Move down",
-          icon: ArrowDown,
-          disabled: index === draft.document.steps.length - 1,
-          onPick: () => onMove(index + 1),
-        },
+        { label: "Move up", icon: ArrowUp, disabled: index === 0, onPick: () => shift(-1) },
+        { label: "Move down", icon: ArrowDown, disabled: isLast, onPick: () => shift(1) },
         { label: "Copy", icon: Copy, onPick: copy },
-        { label: "Remove", icon: Trash2, onPick: remove },
+        {
+          label: inside ? `Remove, with its ${count(inside, "step")}` : "Remove",
+          icon: Trash2,
+          onPick: remove,
+        },
       ]}
     />
+  );
+  const badges = (
+    <>
+      {step.on_error === "continue" && <Badge>Goes on if it fails</Badge>}
+      {result && <TestBadge result={result} />}
+    </>
   );
   return (
     <Card
@@ -85,26 +93,14 @@ export function StepCard({ step, index, onMove, onDrag }: Props): ReactNode {
       step={step}
       position={`Step ${index + 1}`}
       handle={handle}
-      badges={result && <TestBadge result={result} />}
+      badges={badges}
       actions={menu}
     >
-      <div className="step-body">
-        <div className="card-form">
-          <CardForm card={card} step={step} at={index} />
-        </div>
-        <div className="step-side">
-          <div>
-            <SampleLine />
-            <DataPanel
-              zap={draft.document}
-              at={index}
-              sample={sampling.chosen?.trigger}
-              outputs={tests.outputs}
-            />
-          </div>
-        </div>
-      </div>
-      <TestStep step={step} next={<NextButton index={index + 1} />} />
+      <StepBody at={index}>
+        <CardForm card={card} step={step} at={index} />
+        <OnErrorField step={step} />
+      </StepBody>
+      <TestStep step={step} next={<NextButton after={{ card }} />} />
     </Card>
   );
 }

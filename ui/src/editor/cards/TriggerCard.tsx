@@ -87,7 +87,7 @@ export function TriggerCard(): ReactNode {
         <Button icon={ArrowRightLeft} onClick={() => setPicking(true)}>
           Change trigger
         </Button>
-        <NextButton index={0} />
+        <NextButton after={{ card: TRIGGER }} />
       </footer>
       {picking && (
         <EntryPicker

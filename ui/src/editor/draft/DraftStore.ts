@@ -1,9 +1,11 @@
 import { sessionQuery } from "../../api/account";
 import { queryClient } from "../../api/cache";
 import { ApiError, hasStatus } from "../../api/client";
-import type { ZapDocument } from "../../api/document";
+import type { StepDocument, ZapDocument } from "../../api/document";
+import { lanesOf } from "../../api/tree";
 import type { Problem, Zap } from "../../api/types";
 import { getZap, publishZap, saveDraft, zapQuery } from "../../api/zaps";
+import { onErrorOf } from "../onError";
 import { advance, amendAll, type History, redo, startAt, undo } from "./history";
 import { idsFrom, withKeys } from "./stepKeys";
 
@@ -231,9 +233,10 @@ export class DraftStore {
 
 /** A document without what the server adds to it. */
 function contentOf({ name, overlap, trigger, steps }: ZapDocument): string {
-  const parts = [{ name, ...trigger }, ...steps];
-  return JSON.stringify([
-    overlap,
-    parts.map((part) => [part.name || "", part.use, part.connection, part.with ?? {}]),
-  ]);
+  const partOf = (part: StepDocument): unknown => [
+    [part.name || "", part.use, part.connection, part.with ?? {}, onErrorOf(part).value],
+    part.branches?.map((path) => [path.name || "", path.when, Boolean(path.fallback)]) ?? [],
+    lanesOf(part).map((lane) => lane.steps.map(partOf)),
+  ];
+  return JSON.stringify([overlap, [{ name, ...trigger }, ...steps].map(partOf)]);
 }

@@ -1,4 +1,5 @@
 import type { StepDocument, ZapDocument } from "../../api/document";
+import { allSteps, mapSteps } from "../../api/tree";
 
 // A new step has no id until the server gives it one. A symbol survives a spread, and JSON leaves it out.
 const KEY = Symbol("step");
@@ -20,8 +21,8 @@ export function newStep(step: StepDocument): StepDocument {
 
 /** `stored`, in which the steps that `shown` has keep their keys. YAML may give two steps one id. */
 export function withKeys(stored: ZapDocument, shown?: ZapDocument): ZapDocument {
-  const keys = new Map(shown?.steps.map((step) => [step.id, keyOf(step)]));
-  const steps = stored.steps.map((step) => {
+  const keys = new Map(shown && allSteps(shown).map((step) => [step.id, keyOf(step)]));
+  const steps = mapSteps(stored.steps, (step) => {
     const key = keys.get(step.id) ?? `#${++made}`;
     keys.delete(step.id);
     return keyed(step, key);
@@ -31,12 +32,13 @@ export function withKeys(stored: ZapDocument, shown?: ZapDocument): ZapDocument 
 
 /** Gives a function that hands on the ids which the server chose when it stored `sent`. */
 export function idsFrom(sent: ZapDocument, stored: ZapDocument): (document: ZapDocument) => ZapDocument {
-  const ids = new Map(sent.steps.map((step, index) => [keyOf(step), stored.steps[index]?.id]));
+  const named = allSteps(stored);
+  const ids = new Map(allSteps(sent).map((step, index) => [keyOf(step), named[index]?.id]));
   return (document) =>
-    document.steps.every((step) => step.id)
+    allSteps(document).every((step) => step.id)
       ? document
       : {
           ...document,
-          steps: document.steps.map((step) => ({ ...step, id: step.id ?? ids.get(keyOf(step)) })),
+          steps: mapSteps(document.steps, (step) => ({ ...step, id: step.id ?? ids.get(keyOf(step)) })),
         };
 }

@@ -1,6 +1,7 @@
 import { Copy } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 
+import { allSteps } from "../../api/tree";
 import { Button } from "../../components/Button";
 import { nounOf } from "../../integrations/nouns";
 import { lazyPage } from "../../lib/lazyPage";
@@ -12,10 +13,10 @@ const CopyDialog = lazyPage(() => import("./CopyDialog"), "CopyDialog");
 export function CopyButton(): ReactNode {
   const { draft, connections } = useEditing();
   const [open, setOpen] = useState(false);
-  const { trigger, steps } = draft.document;
+  const cards = [draft.document.trigger, ...allSteps(draft.document)];
   const movable = connections.filter(
     (one) =>
-      [trigger, ...steps].some(({ connection }) => connection === one.name) &&
+      cards.some(({ connection }) => connection === one.name) &&
       connections.some((other) => other !== one && other.type === one.type),
   );
   if (movable.length === 0) return null;

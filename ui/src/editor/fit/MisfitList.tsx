@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 
 import { useTitles } from "../../api/catalog";
+import { stepWithId } from "../../api/tree";
 import type { Misfit } from "../../api/types";
 import { Prose } from "../../components/Prose";
 import { keyOf } from "../draft/stepKeys";
@@ -13,12 +14,12 @@ export function MisfitList({
   misfits: Misfit[];
   onPick?: (place: Place) => void;
 }): ReactNode {
-  const { steps } = useEditing().draft.document;
+  const { document } = useEditing().draft;
   const titleOf = useTitles();
   return (
     <ul className="misfits" aria-label="What does not fit">
       {misfits.map(({ step: id, pointer: field, message }, index) => {
-        const step = steps.find((one) => one.id === id);
+        const step = stepWithId(document, id);
         const name = step ? (step.name ?? titleOf(step.use)) : id === "trigger" ? "Trigger" : id;
         const card = step ? keyOf(step) : id === "trigger" && TRIGGER;
         return (

@@ -1,11 +1,12 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { allSteps } from "../../api/tree";
 import { Prose } from "../../components/Prose";
 import { AppIcon } from "../../integrations/AppIcon";
-import { titleOf } from "../catalog";
+import { cardsOf } from "../catalog";
 import { keyOf } from "../draft/stepKeys";
-import { TRIGGER, useEditing } from "../editing";
+import { isSameCard, TRIGGER, useEditing } from "../editing";
 import type { PlacedProblem } from "../problems";
 
 /** Things to look at, each of which leads to its card and field. */
@@ -17,7 +18,8 @@ export function Findings({
   onLeave: () => void;
 }): ReactNode {
   const { catalog, draft, goTo } = useEditing();
-  const { trigger, steps } = draft.document;
+  const [{ trigger }, steps] = [draft.document, allSteps(draft.document)];
+  const cards = cardsOf(catalog, draft.document);
 
   function visit({ place, pointer }: PlacedProblem): void {
     onLeave();
@@ -35,7 +37,9 @@ export function Findings({
           <button key={index} type="button" onClick={() => visit(finding)}>
             <AppIcon use={step?.use ?? ""} />
             <span className="row-main">
-              <strong>{step ? titleOf(catalog, step) : "The zap"}</strong>
+              <strong>
+                {cards.find(({ place }) => isSameCard(place, finding.place))?.title ?? "The zap"}
+              </strong>
               <span className="muted">
                 <Prose text={finding.message} />
               </span>

@@ -1,5 +1,6 @@
 import type { ZapDocument } from "../../api/document";
 import { automap, previewZap } from "../../api/forms";
+import { placeSteps } from "../../api/tree";
 import type { Problem, Zap } from "../../api/types";
 
 /** Filters that stop the sample for want of a field, and fields that miss a value which the sample has. */
@@ -7,8 +8,9 @@ export async function findDoubts({ slug, draft }: Zap): Promise<Problem[]> {
   const zap = draft as ZapDocument;
   const { steps } = await previewZap(slug, { zap });
   const lacking = steps.filter(({ missing }) => missing.some((path) => path.startsWith("trigger")));
-  const doubts = lacking.map(async ({ index, filter }): Promise<Problem[]> => {
-    const pointer = `/steps/${index}`;
+  const doubts = lacking.map(async ({ index, filter, branches }): Promise<Problem[]> => {
+    const { pointer } = placeSteps(zap)[index]!;
+    if (branches?.length) return [];
     if (filter)
       return filter.passes === false
         ? [{ pointer, message: `It would stop your sample. ${filter.why}` }]

@@ -33,9 +33,9 @@ export function RealRun({ id }: { id: string }): ReactNode {
         )}
         <div className="run-links">
           {run?.steps.map(
-            ({ id: step, record }) =>
+            ({ place, record }) =>
               record && (
-                <OutsideLink key={step} href={record.url}>
+                <OutsideLink key={place} href={record.url}>
                   {record.label}
                 </OutsideLink>
               ),

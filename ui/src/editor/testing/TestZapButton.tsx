@@ -3,12 +3,13 @@ import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 
 import type { TestedStep } from "../../api/samples";
+import { enclosing, placeSteps } from "../../api/tree";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { ErrorNotice } from "../../components/Notice";
 import { Loading } from "../../components/states";
 import { AppIcon } from "../../integrations/AppIcon";
-import { titleOf } from "../catalog";
+import { laneTitle, titleOf } from "../catalog";
 import { keyOf } from "../draft/stepKeys";
 import { useEditing } from "../editing";
 import { RealRun } from "./RealRun";
@@ -73,17 +74,24 @@ function TestDialog({ trial, error, onClose }: Props): ReactNode {
       {results && (
         <ol className="test-results" aria-label="Steps">
           {results.map((result) => {
-            const step = draft.document.steps.find(({ id }) => id === result.id) ?? result;
+            const placed = placeSteps(draft.document).find(({ step }) => step.id === result.id);
+            const step = placed?.step ?? { id: result.id, use: result.use };
+            const depth = placed ? enclosing(placed).length : 0;
             const fix = (field?: string): void => {
               onClose();
               goTo({ card: keyOf(step), field });
             };
             return (
-              <li key={result.id}>
+              <li
+                key={result.id}
+                data-nested={depth > 0 || undefined}
+                style={{ marginLeft: Math.max(depth * 16 - 7, 0) }}
+              >
                 <div className="row-title">
                   <AppIcon use={result.use} small />
                   <strong>{titleOf(catalog, step)}</strong>
                   <TestBadge result={result} />
+                  {placed?.within && <span className="muted clip">{laneTitle(catalog, placed.within)}</span>}
                 </div>
                 <StepResult step={step} result={result} onFix={fix} />
               </li>

@@ -23,7 +23,12 @@ export interface Kept {
 
 /** What a step's test hangs on, besides the sample: its settings, and the outputs that they name. */
 export function basisOf(step: StepDocument, outputs: Settings): string {
-  const settings = JSON.stringify([step.use, step.connection, step.with]);
+  const settings = JSON.stringify([
+    step.use,
+    step.connection,
+    step.with,
+    step.branches?.map(({ name, when }) => [name, when]),
+  ]);
   const named = new Set([...settings.matchAll(/steps\W+([\w-]+)/g)].map(([, id]) => id!));
   return settings + JSON.stringify([...named].map((id) => outputs[id] ?? null));
 }

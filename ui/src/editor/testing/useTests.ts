@@ -5,6 +5,7 @@ import { ApiError } from "../../api/client";
 import type { StepDocument, ZapDocument } from "../../api/document";
 import { runQuery } from "../../api/runs";
 import { type TestedStep, testZap } from "../../api/samples";
+import { allSteps } from "../../api/tree";
 import { parseJson } from "../../lib/json";
 import { keyOf } from "../draft/stepKeys";
 import type { Sampling } from "../samples/useSample";
@@ -32,7 +33,7 @@ const NO_ANSWER =
 export function useTests(draft: Draft, { chosen: sample, confirm }: Sampling): Tests {
   const [kept, setKept] = useState<Record<string, Kept>>({});
   const writing = useRef<Promise<string>>(undefined);
-  const { steps } = draft.document;
+  const steps = allSteps(draft.document);
 
   const runIds = new Set(Object.values(kept).flatMap(({ run }) => run ?? []));
   const runs = useQueries({ queries: [...runIds].map(runQuery) }).flatMap(({ data }) => data ?? []);
@@ -46,7 +47,7 @@ export function useTests(draft: Draft, { chosen: sample, confirm }: Sampling): T
       throw new Error("The draft or its sample has changed since this test. Test it again.");
     await confirm();
     // A step that was just added has its id only in what was saved.
-    const ids = (saved as ZapDocument).steps.map(({ id }) => id);
+    const ids = allSteps(saved as ZapDocument).map(({ id }) => id);
     const options = step ? { step: step.id ?? ids[steps.indexOf(step)], outputs } : {};
     const reply = await testZap(slug, revision, { ...options, write }).catch((error: unknown) => {
       const isRefusal = error instanceof ApiError && error.status >= 400 && error.status < 500;

@@ -4,6 +4,8 @@ import { rulesInWords } from "../../form/rules/rules";
 import { entryOf, memberSchema, type Schema } from "../../form/schema";
 import { describeSchedule } from "../../integrations/schedule/plan";
 import { entriesOf } from "../../lib/json";
+import { onErrorOf } from "../onError";
+import { letterOf } from "../paths";
 
 export interface FieldChange {
   /** A label, or the keys of a setting within `with`. */
@@ -43,7 +45,21 @@ function valuesOf(catalog: Catalog, step: StepDocument | undefined): Map<string,
   if (!step) return new Map();
   const schema = (entryOf(catalog, step.use)?.schema ?? {}) as Schema;
   const [sentence, said] = sentenceOf(catalog, schema, step);
-  const own = { Name: step.name, Connection: step.connection, "In words": sentence };
+  const paths = (step.branches ?? []).flatMap(({ name, when, fallback }, path) => [
+    [`Path ${letterOf(path)}`, name],
+    [
+      `Path ${letterOf(path)} is taken if`,
+      fallback ? "no other path matches" : rulesInWords(when, catalog, String),
+    ],
+  ]);
+  const onError = onErrorOf(step);
+  const own: Record<string, string | undefined> = {
+    Name: step.name,
+    Connection: step.connection,
+    "In words": sentence,
+    ...Object.fromEntries(paths),
+    "If it fails": onError.stored && onError.label,
+  };
   const rest = Object.entries(step.with ?? {}).filter(([key]) => !said.includes(key));
   const all: Leaf[] = [
     ...Object.entries(own).flatMap(([label, value]) => (value ? { label, value } : [])),

@@ -1,20 +1,10 @@
-import type { Settings, ZapDocument } from "../../api/document";
 import type { Catalog } from "../../api/types";
 import { entriesOf } from "../../lib/json";
-import { entryOf, type Place, type Schema, typeOf } from "../schema";
-import { labelOfKeys, MAIN_GROUPS, stepTitle } from "../template/labels";
+import { type Schema, typeOf } from "../schema";
+import { labelOfKeys, MAIN_GROUPS } from "../template/labels";
 import type { Path } from "../template/mapping";
 import { glimpse, isBlank, isFile, isGroup, isNested } from "../values";
-
-/** What a form's fields can be taken from. */
-export interface Sources {
-  zap: ZapDocument;
-  at: Place;
-  /** The event. */
-  sample?: unknown;
-  /** What earlier steps gave in a test, by their ids. */
-  outputs?: Settings;
-}
+import { originsOf, type Sources } from "./origins";
 
 export interface DataField {
   path: Path;
@@ -23,9 +13,10 @@ export interface DataField {
   detail: string;
   /** The title of the trigger or step that gives it. */
   group: string;
+  isList?: boolean;
 }
 
-type Found = Pick<DataField, "path" | "label" | "detail">;
+type Found = Pick<DataField, "path" | "label" | "detail" | "isList">;
 
 const ITEMS_OF_A_LIST = 100;
 const LEADING_ITEMS = 3;
@@ -52,7 +43,13 @@ function fieldsOfValue(root: object): Found[] {
       path.some((key) => typeof key === "number" && key >= LEADING_ITEMS);
     const hollow = path.length === 1 && isGroup(value) && entriesOf(value)?.length === 0;
     if (path.length > 0 && !hollow)
-      fields.push({ path, label: labelOfKeys(path), detail: glimpse(value), minor });
+      fields.push({
+        path,
+        label: labelOfKeys(path),
+        detail: glimpse(value),
+        isList: Array.isArray(value),
+        minor,
+      });
     if (Array.isArray(value))
       value.slice(0, ITEMS_OF_A_LIST).forEach((item, index) => visit(item, [...path, index]));
     else
@@ -69,46 +66,40 @@ function fieldsOfSchema(schema: Schema, parent: Path = []): Found[] {
   if (schema.items) return fieldsOfSchema(schema.items, [...parent, 0]);
   return Object.entries(schema.properties ?? {}).flatMap(([key, member]) => {
     const path = [...parent, key];
-    const own = { path, label: labelOfKeys(path), detail: member.description ?? "" };
+    const own = {
+      path,
+      label: labelOfKeys(path),
+      detail: member.description ?? "",
+      isList: typeOf(member) === "array",
+    };
     return typeOf(member) === "object" && member.properties
       ? fieldsOfSchema(member, path)
       : [own, ...fieldsOfSchema(member, path)];
   });
 }
 
-function originsOf({ zap, at, sample, outputs }: Sources, catalog: Catalog | undefined) {
-  const outputOf = (use: string): Schema => (entryOf(catalog, use)?.output ?? {}) as Schema;
-  const title = entryOf(catalog, zap.trigger.use)?.title ?? "Trigger";
-  return [
-    { root: ["trigger"], group: title, value: sample, schema: outputOf(zap.trigger.use) },
-    ...zap.steps.slice(0, at === "trigger" ? 0 : at).flatMap(({ id, use }, index) =>
-      id
-        ? {
-            root: ["steps", id],
-            group: `${stepTitle(id, { catalog, zap })} (step ${index + 1})`,
-            value: outputs?.[id],
-            schema: outputOf(use),
-          }
-        : [],
-    ),
-  ];
+function withOthers(fields: Found[], also: Schema = {}): Found[] {
+  const others = fieldsOfSchema(also).filter((other) => !fields.some(({ label }) => label === other.label));
+  return others.length > 0 ? [...fields, ...others] : fields;
 }
 
 /** The fields that have every word of `search` in their name or their value, those with it in the name first. */
 export function findFields(sources: Sources, catalog: Catalog | undefined, search: string): DataField[] {
-  return originsOf(sources, catalog).flatMap(({ root, group, value, schema }) =>
-    matching(isGroup(value) ? fieldsOfValue(value) : fieldsOfSchema(schema), search).map((field) => ({
-      ...field,
-      group,
-      path: [...root, ...field.path],
-    })),
+  return originsOf(sources, catalog).flatMap(({ root, group, value, schema, also }) =>
+    matching(withOthers(isGroup(value) ? fieldsOfValue(value) : fieldsOfSchema(schema), also), search).map(
+      (field) => ({
+        ...field,
+        group,
+        path: [...root, ...field.path],
+      }),
+    ),
   );
 }
 
 /** Where a field called `name` would be, in each origin whose fields are not known beforehand. */
 export function fieldsNamed(sources: Sources, catalog: Catalog | undefined, name: string): DataField[] {
-  return originsOf(sources, catalog).flatMap(({ root, group, schema }) => {
-    const main = MAIN_GROUPS.find((key) => schema.properties?.[key]);
+  return originsOf(sources, catalog).flatMap(({ root, group, schema, isRound }) => {
+    const main = [...MAIN_GROUPS, ...(isRound ? ["item"] : [])].find((key) => schema.properties?.[key]);
     return main
       ? { path: [...root, main, name], label: `A field named “${name}”`, detail: group, group: "Not listed" }
       : [];

@@ -45,7 +45,7 @@ export function RulesForm(): ReactNode {
   );
 }
 
-function RuleGroup({
+export function RuleGroup({
   pointer,
   number,
   onRemove,

@@ -1,4 +1,5 @@
 import type { ZapDocument } from "../../api/document";
+import { stepWithId } from "../../api/tree";
 import type { Catalog } from "../../api/types";
 import { humanize } from "../../lib/text";
 import { entryOf } from "../schema";
@@ -6,7 +7,7 @@ import { type Applied, FALLBACK, isMapping, type Path, readMapping } from "./map
 import { splitTemplate, type Tag } from "./pieces";
 
 /** The groups that hold what an event is about. Their fields come first, and go by their own names. */
-export const MAIN_GROUPS: Path = ["fields", "body", "record", "event"];
+export const MAIN_GROUPS: Path = ["fields", "body", "record", "event", "inputs"];
 
 /** Where titles come from. Without them, keys and ids stand in. */
 export interface Names {
@@ -15,7 +16,7 @@ export interface Names {
 }
 
 export function stepTitle(id: string, { catalog, zap }: Names): string {
-  const step = zap?.steps.find((step) => step.id === id);
+  const step = zap && stepWithId(zap, id);
   return step?.name || (step && entryOf(catalog, step.use)?.title) || humanize(id);
 }
 

@@ -13,12 +13,12 @@ import { cronOf, DAYS, type Plan, planFor, readPlan, type Repeat, REPEATS } from
 
 const DATES = Array.from({ length: 31 }, (_, index) => ({ value: `${index + 1}`, label: `${index + 1}` }));
 
-function zoneSchema(): Schema {
+export function zoneSchema(): Schema {
   const zones = new Set([browserZone(), "UTC", ...Intl.supportedValuesOf("timeZone")]);
   return { default: "UTC", "x-choices": [...zones].map((value) => ({ value, label: value })) };
 }
 
-function Line({
+export function Line({
   label,
   note,
   children,
@@ -39,8 +39,8 @@ function Line({
   );
 }
 
-/** Picks a schedule without cron. A line that the picker cannot show is edited as text. */
-export function ScheduleForm(): ReactNode {
+/** Picks a schedule without cron. A line that the picker cannot show is edited as text. `others` are not its settings. */
+export function ScheduleForm({ others = [] }: { others?: string[] }): ReactNode {
   const { settings, problems, set } = useStep();
   const [zones] = useState(zoneSchema);
   const stored = readPlan(settings);
@@ -69,6 +69,7 @@ export function ScheduleForm(): ReactNode {
     if (days.length > 0) change({ ...plan!, days: days.toSorted() });
   }
 
+  const times = Object.fromEntries(Object.entries(settings).filter(([key]) => !others.includes(key)));
   const repeats = Object.entries(REPEATS).map(([value, label]) => ({ value, label }));
   const interval = plan?.repeat === "interval";
   return (
@@ -158,8 +159,8 @@ export function ScheduleForm(): ReactNode {
         </Line>
       )}
       {plan && <Row pointer="/timezone" label="Time zone" schema={zones} />}
-      <Strays known={interval ? ["cron", "every", "starting", "timezone"] : ["cron", "timezone"]} />
-      {stored && problems.length === 0 && <NextRuns settings={settings} />}
+      <Strays known={[...others, "cron", "timezone", ...(interval ? ["every", "starting"] : [])]} />
+      {stored && problems.length === 0 && <NextRuns settings={times} />}
     </div>
   );
 }

@@ -90,7 +90,7 @@ export function describeSchedule(settings: Settings): string {
   return `${when[plan.repeat] ?? REPEATS[plan.repeat]} at ${plan.time} (${zone})`;
 }
 
-function spanInWords(span: string): string {
+export function spanInWords(span: string): string {
   const units: Record<string, string> = { s: "second", m: "minute", h: "hour", d: "day", w: "week" };
   const words = span.replace(/(\d+)([smhdw])\b/g, (_, amount: string, unit: string) =>
     count(Number(amount), units[unit]!),

@@ -6,6 +6,7 @@ import { Link } from "wouter";
 import type { Settings, ZapDocument } from "../../api/document";
 import type { Group } from "../../api/inbox";
 import { startJob } from "../../api/jobs";
+import { allSteps } from "../../api/tree";
 import type { Zap } from "../../api/types";
 import { versionsQuery, zapQuery } from "../../api/zaps";
 import { Button } from "../../components/Button";
@@ -14,13 +15,14 @@ import { Prose } from "../../components/Prose";
 import { Loaded } from "../../components/states";
 import { DraftNotices } from "../../editor/DraftNotices";
 import { type Draft, useDraft } from "../../editor/useDraft";
+import { settingsPointer } from "../../form/schema";
 import { StepForm } from "../../form/StepForm";
 import { withValue } from "../../form/values";
 
 import { editorLink } from "../runs/fault";
 
 import { sizeOf } from "./GroupRow";
-import { OtherChanges, settingsPointer } from "./OtherChanges";
+import { OtherChanges } from "./OtherChanges";
 import { Preview } from "./Preview";
 import { useExampleRun } from "./useExampleRun";
 
@@ -104,11 +106,11 @@ function Mending({ group, zap, onStarted }: Props & { zap: Zap }): ReactNode {
 
 function FieldAtFault({ group, draft }: { group: Group; draft: Draft }): ReactNode {
   const example = useExampleRun(group);
-  const at = group.step ? draft.document.steps.findIndex(({ id }) => id === group.step) : "trigger";
+  const at = group.step ? allSteps(draft.document).findIndex(({ id }) => id === group.step) : "trigger";
   if (at === -1) return <Notice tone="info">The step that failed is no longer in the draft.</Notice>;
 
   const change = (settings: Settings): void =>
-    draft.change((zap) => withValue(zap, settingsPointer(at), settings) as ZapDocument);
+    draft.change((zap) => withValue(zap, settingsPointer(zap, at), settings) as ZapDocument);
   const form = (
     <Loaded query={example}>
       {(run) => (

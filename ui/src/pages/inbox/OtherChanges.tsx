@@ -4,12 +4,14 @@ import type { ReactNode } from "react";
 import { catalogQuery } from "../../api/catalog";
 import type { ZapDocument } from "../../api/document";
 import type { Group } from "../../api/inbox";
+import { allSteps } from "../../api/tree";
 import { versionsQuery } from "../../api/zaps";
 import { ErrorNotice, Notice } from "../../components/Notice";
 
 import type { Draft } from "../../editor/useDraft";
 import { Comparison } from "../../editor/versions/Comparison";
 import { differences } from "../../editor/versions/differences";
+import { settingsPointer } from "../../form/schema";
 import { valueAt, withValue } from "../../form/values";
 
 /** What else publishing the draft would put live. */
@@ -35,11 +37,7 @@ export function OtherChanges({ group, draft }: { group: Group; draft: Draft }): 
 function withoutFix(zap: ZapDocument, { step: id, pointer }: Group): ZapDocument {
   // With no field at fault, every change counts: the form that shows them is folded away.
   if (!pointer) return zap;
-  const at = id ? zap.steps.findIndex((step) => step.id === id) : "trigger";
-  const field = settingsPointer(at) + pointer;
+  const at = id ? allSteps(zap).findIndex((step) => step.id === id) : "trigger";
+  const field = settingsPointer(zap, at) + pointer;
   return at === -1 || valueAt(zap, field) === undefined ? zap : (withValue(zap, field, null) as ZapDocument);
-}
-
-export function settingsPointer(at: number | "trigger"): string {
-  return at === "trigger" ? "/trigger/with" : `/steps/${at}/with`;
 }

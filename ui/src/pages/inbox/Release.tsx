@@ -10,6 +10,7 @@ import { ErrorNotice, Notice } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Loaded } from "../../components/states";
 import { count } from "../../lib/text";
+import { RunApproval } from "../approval/RunApproval";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { BulkDialog } from "../runs/BulkDialog";
 import { Matches } from "../runs/Matches";
@@ -34,6 +35,7 @@ export function Release({ group, onStarted }: Props): ReactNode {
       return <GoAhead group={group} onStarted={onStarted} />;
     case "flood":
       return <Flood group={group} onStarted={onStarted} />;
+    case "approval":
     case "unknown_outcome":
     case "several_matches":
       return <DecideEach group={group} />;
@@ -139,10 +141,13 @@ function GoAhead({ group, onStarted }: Props): ReactNode {
 }
 
 function DecideEach({ group }: { group: Group }): ReactNode {
-  const Question = group.hold === "several_matches" ? Matches : UnknownOutcome;
+  const Question =
+    group.hold === "approval" ? RunApproval : group.hold === "several_matches" ? Matches : UnknownOutcome;
   return (
     <>
-      <Why group={group}>Each needs its own answer. The next one shows once you have given it.</Why>
+      <Why group={group.hold === "approval" ? { ...group, message: group.title } : group}>
+        Each needs its own answer. The next one shows once you have given it.
+      </Why>
       <Loaded query={useExampleRun(group)}>
         {(run) => (
           <Question key={run.id} run={run} aside={<Link href={`/runs/${run.id}`}>{runTitle(run)}</Link>} />

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 
 import type { ZapDocument } from "../../api/document";
 import { rerun, runQuery } from "../../api/runs";
+import { stepWithId } from "../../api/tree";
 import type { Run, RunSummary } from "../../api/types";
 import { versionsQuery } from "../../api/zaps";
 import { Button } from "../../components/Button";
@@ -76,7 +77,7 @@ export function CorrectDialog({ run, onStarted, onClose }: Props): ReactNode {
 function Values(props: { run: Run; zap?: ZapDocument; onChange: (change: Corrections) => void }): ReactNode {
   const { run, zap, onChange } = props;
   const step = failedStep(run);
-  const settings = (step ? zap?.steps.find(({ id }) => id === step.id) : zap?.trigger)?.with;
+  const settings = (step ? zap && stepWithId(zap, step.id) : zap?.trigger)?.with;
   const field = step?.error?.pointer;
   const atFault = field ? valuesRead(valueAt(settings, field), run.trigger) : [];
   const others = valuesRead(settings, run.trigger).filter(

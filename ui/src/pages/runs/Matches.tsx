@@ -7,6 +7,7 @@ import { Button } from "../../components/Button";
 import { DataPanel } from "../../components/DataView";
 import { ErrorNotice } from "../../components/Notice";
 import { Candidates } from "./Candidates";
+import { heldStep } from "./fault";
 
 /** The records that a step found: to choose from if its run is held, or else those that made it fail. */
 export function Matches({ run, aside }: { run: Run; aside?: ReactNode }): ReactNode {
@@ -21,7 +22,7 @@ export function Matches({ run, aside }: { run: Run; aside?: ReactNode }): ReactN
       </header>
       <div className="card-body">
         <div className="side-by-side">
-          <DataPanel title="What the step has" value={run.steps.at(-1)?.input ?? null} />
+          <DataPanel title="What the step has" value={heldStep(run)?.input ?? null} />
           <Candidates
             title="What it matches"
             records={run.candidates}

@@ -10,6 +10,7 @@ import { ErrorNotice, Notice } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Time } from "../../components/Time";
 import { count } from "../../lib/text";
+import { RunApproval } from "../approval/RunApproval";
 import { editorLink, failedStep, fieldName } from "./fault";
 import { Matches } from "./Matches";
 import { toneOf } from "./status";
@@ -24,14 +25,17 @@ const STANDINGS: Partial<Record<Run["status"], string>> = {
 /** Why the run stands where it does, and what a person can do about it. */
 export function RunNotices({ run }: { run: Run }): ReactNode {
   const resolve = useMutation({ mutationFn: (resolution: Resolution) => resolveRun(run.id, resolution) });
-  const answer = (action: "approve" | "dismiss", label: string): ReactNode => (
+  const answer = (action: "approve" | "dismiss" | "stop_waiting", label: string): ReactNode => (
     <Button busy={resolve.isPending} onClick={() => resolve.mutate({ action })}>
       {label}
     </Button>
   );
   const hold = run.status === "held" ? run.hold : undefined;
+  const waitsIn = run.steps.findLast(({ status }) => run.status === "waiting" && status === "waiting")?.use;
 
   function remedy(): ReactNode {
+    if (waitsIn === "delay") return answer("stop_waiting", "Go on now");
+    if (waitsIn === "digest") return answer("stop_waiting", "Release the digest now");
     if (hold === "paused" || hold === "flood") return answer("approve", "Run it now");
     if (hold === "changed_steps") return answer("approve", "Go ahead");
     if (hold === "connection") return <LinkButton href="/connections">Reconnect</LinkButton>;
@@ -59,13 +63,16 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
       )}
       {run.reason && (
         <Notice tone={toneOf(run)} title={<Prose text={run.reason} />} actions={remedy()}>
-          {STANDINGS[run.status]}{" "}
-          {run.wake_at && (
+          {run.steps.at(-1)?.use === "approval" && run.status === "filtered"
+            ? "No later step ran."
+            : STANDINGS[run.status]}{" "}
+          {run.wake_at && hold !== "approval" && (
             <>
-              The next try is due on <Time at={run.wake_at} exact />.{" "}
+              {waitsIn === "delay" || waitsIn === "digest" ? "It" : "The next try"} is due on{" "}
+              <Time at={run.wake_at} exact />.{" "}
             </>
           )}
-          {run.cause && <GroupLink cause={run.cause} />}
+          {run.cause && hold !== "approval" && <GroupLink cause={run.cause} />}
         </Notice>
       )}
       {run.flag && !run.dismissed && (
@@ -73,6 +80,7 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
           Please check, and dismiss this once you have.
         </Notice>
       )}
+      <RunApproval run={run} />
       {hold === "unknown_outcome" && <UnknownOutcome run={run} />}
       {(hold === "several_matches" || (toneOf(run) === "bad" && run.candidates.length > 0)) && (
         <Matches run={run} />

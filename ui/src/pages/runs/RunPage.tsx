@@ -20,7 +20,9 @@ import { CorrectDialog } from "./CorrectDialog";
 import { RerunDialog } from "./RerunDialog";
 import { RunNotices } from "./RunNotices";
 import { RunBadge, RunMarks, runTitle } from "./status";
-import { Stage, StepCard } from "./StepCard";
+import { Stage } from "./StepCard";
+import { Timeline } from "./Timeline";
+import { treeOf } from "./tree";
 
 export function RunPage({ id }: { id: string }): ReactNode {
   const query = useQuery(runQuery(id));
@@ -54,9 +56,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
                   value={run.trigger}
                 />
               </Stage>
-              {run.steps.map((step) => (
-                <StepCard key={step.id} step={step} />
-              ))}
+              <Timeline run={run} reached={treeOf(run.steps)} />
             </ol>
           </>
         )}

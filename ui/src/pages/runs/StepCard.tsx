@@ -1,8 +1,9 @@
 import { Ban, Check, Clock, Funnel, Hand, type LucideIcon, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, Suspense } from "react";
 
 import { useTitles } from "../../api/catalog";
 import type { Attempt, Step, StepError } from "../../api/types";
+import { Badge } from "../../components/Badge";
 import { DataPanel, DataView } from "../../components/DataView";
 import { Notice, type Tone } from "../../components/Notice";
 import { OutsideLink } from "../../components/OutsideLink";
@@ -12,6 +13,7 @@ import { inWords } from "../../form/template/labels";
 import { count, duration } from "../../lib/text";
 
 import { fieldName } from "./fault";
+import { OWN_VIEWS } from "./ownViews";
 import { StatusBadge, TONES } from "./status";
 
 const ICONS: Record<Step["status"], LucideIcon> = {
@@ -28,11 +30,13 @@ interface StageProps {
   tone: Tone;
   icon: LucideIcon;
   aside?: ReactNode;
+  /** What hangs under the card. */
+  below?: ReactNode;
   children: ReactNode;
 }
 
 /** One card on a run's timeline. */
-export function Stage({ title, tone, icon: Icon, aside, children }: StageProps): ReactNode {
+export function Stage({ title, tone, icon: Icon, aside, below, children }: StageProps): ReactNode {
   return (
     <li>
       <span className={`marker ${tone}`}>
@@ -45,12 +49,23 @@ export function Stage({ title, tone, icon: Icon, aside, children }: StageProps):
         </header>
         <div className="card-body">{children}</div>
       </section>
+      {below}
     </li>
   );
 }
 
-export function StepCard({ step }: { step: Step }): ReactNode {
+/** Their notes, and the steps under them, say more than their values. */
+const FOLDED: Record<string, string | undefined> = {
+  filter: "The values that it compared",
+  paths: "Its input and output",
+  loop: "The list, and what it collected",
+};
+
+export function StepCard({ step, children }: { step: Step; children?: ReactNode }): ReactNode {
   const titleOf = useTitles();
+  const OwnView = OWN_VIEWS[step.use];
+  const folded = OwnView ? "Its input and output" : FOLDED[step.use];
+  const tone = step.handled ? "warn" : TONES[step.status];
   const data = (
     <div className="side-by-side">
       {step.input !== null && <DataPanel title="Input" value={step.input} />}
@@ -61,17 +76,22 @@ export function StepCard({ step }: { step: Step }): ReactNode {
     <div className="actions">
       {step.record && <OutsideLink href={step.record.url}>{step.record.label}</OutsideLink>}
       {step.also && <OutsideLink href={step.also.url}>{step.also.label}</OutsideLink>}
-      <StatusBadge status={step.status} />
+      {step.handled ? (
+        <Badge tone="warn">Failed, and the run went on</Badge>
+      ) : (
+        <StatusBadge status={step.status} />
+      )}
     </div>
   );
   return (
     <Stage
       title={step.name ?? titleOf(step.use)}
-      tone={TONES[step.status]}
+      tone={tone}
       icon={ICONS[step.status]}
       aside={aside}
+      below={children}
     >
-      {step.error && <Failure error={step.error} tone={step.status === "failed" ? "bad" : "warn"} />}
+      {step.error && <Failure error={step.error} tone={tone === "bad" ? "bad" : "warn"} />}
       {step.note && (
         <p>
           <Prose text={step.note} />
@@ -87,9 +107,10 @@ export function StepCard({ step }: { step: Step }): ReactNode {
           ))}
         </p>
       )}
-      {step.use === "filter" ? (
+      <Suspense>{OwnView && <OwnView step={step} />}</Suspense>
+      {folded ? (
         <details className="more-values">
-          <summary>The values that it compared</summary>
+          <summary>{folded}</summary>
           {data}
         </details>
       ) : (

@@ -9,6 +9,7 @@ import { ConfirmDialog } from "../../components/Dialog";
 import { Form, TextField } from "../../components/fields";
 import { ErrorNotice } from "../../components/Notice";
 import { Candidates } from "./Candidates";
+import { heldStep } from "./fault";
 
 /** Asks a person whether a write that got no answer was carried out. */
 export function UnknownOutcome({ run, aside }: { run: Run; aside?: ReactNode }): ReactNode {
@@ -25,7 +26,7 @@ export function UnknownOutcome({ run, aside }: { run: Run; aside?: ReactNode }):
       </header>
       <div className="card-body">
         <div className="side-by-side">
-          <DataPanel title="What was sent" value={run.steps.at(-1)?.input ?? null} />
+          <DataPanel title="What was sent" value={heldStep(run)?.input ?? null} />
           {run.candidates.length > 0 && (
             <Candidates
               title="What may be its result"

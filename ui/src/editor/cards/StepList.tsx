@@ -1,0 +1,95 @@
+import { Plus } from "lucide-react";
+import { type DragEvent, type ReactNode, Suspense } from "react";
+
+import type { StepDocument } from "../../api/document";
+import { lanesOf, placeSteps } from "../../api/tree";
+import { Button } from "../../components/Button";
+import { isWithin } from "../../form/values";
+import { lazyPage } from "../../lib/lazyPage";
+import { keyOf } from "../draft/stepKeys";
+import { useEditing } from "../editing";
+import { adderOf, useArranging } from "./arranging";
+import { StepCard } from "./StepCard";
+import { isSameSpot } from "./steps";
+
+const Lanes = lazyPage(() => import("../tree/Lanes"), "Lanes");
+
+interface Props {
+  /** The list's pointer. */
+  list: string;
+  steps: StepDocument[];
+  /** What it is called, unless it is the zap's own. */
+  title?: string;
+  /** What heads it. */
+  children: ReactNode;
+}
+
+/** Steps that follow each other, each with the lists inside it. */
+export function StepList({ list, steps, title, children }: Props): ReactNode {
+  const { draft } = useEditing();
+  const { drag, setDrag, addAt, move } = useArranging();
+  const all = placeSteps(draft.document);
+  const dropsAt = (position: number): true | undefined =>
+    isSameSpot({ list, position }, drag?.to) || undefined;
+
+  // A list inside the dragged step leaves the drop to the one around it.
+  const dropTarget = (gapAt: (lowerHalf: boolean) => number) =>
+    drag &&
+    !isWithin(list, drag.from.pointer) && {
+      onDragOver(event: DragEvent): void {
+        event.preventDefault();
+        event.stopPropagation();
+        const { top, height } = event.currentTarget.getBoundingClientRect();
+        const position = gapAt(event.clientY > top + height / 2);
+        if (!dropsAt(position)) setDrag({ ...drag, to: { list, position } });
+      },
+      onDrop(event: DragEvent): void {
+        event.preventDefault();
+        event.stopPropagation();
+        move(drag.from, drag.to);
+      },
+    };
+
+  return (
+    <ol className="column" aria-label={title ?? "Trigger and steps"} onDragEnd={() => setDrag(undefined)}>
+      <li {...dropTarget(() => 0)}>{children}</li>
+      {steps.map((step, position) => {
+        const placed = all.find(({ pointer }) => pointer === `${list}/${position}`)!;
+        return (
+          <li
+            key={keyOf(step)}
+            data-dragged={drag?.from.pointer === placed.pointer || undefined}
+            {...dropTarget((lower) => position + Number(lower))}
+          >
+            <div className="link-line" data-drop={dropsAt(position)}>
+              <Button
+                look="quiet"
+                icon={Plus}
+                label={`Add a step before step ${placed.index + 1}`}
+                onClick={() => addAt({ list, position })}
+              />
+            </div>
+            <StepCard placed={placed} />
+            {(step.use === "paths" || lanesOf(step).length > 0) && (
+              <Suspense>
+                <Lanes owner={placed} />
+              </Suspense>
+            )}
+          </li>
+        );
+      })}
+      <li className="column-end" {...dropTarget(() => steps.length)}>
+        <div className="link-line" data-drop={dropsAt(steps.length)} />
+        <Button
+          id={adderOf(list)}
+          look={title ? "quiet" : "plain"}
+          icon={Plus}
+          label={title && `Add a step to “${title}”`}
+          onClick={() => addAt({ list, position: steps.length })}
+        >
+          Add a step
+        </Button>
+      </li>
+    </ol>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ZapDocument } from "../api/document";
+import { allSteps } from "../api/tree";
+import type { Catalog, CatalogEntry } from "../api/types";
+import { entryOf } from "../form/schema";
+import { type Example, EXAMPLES } from "./examples";
+
+export interface Tile {
+  example: Example;
+  title: string;
+}
+
+const CAPTURE = "Capture leads";
+const ROUTE = "Route and assign";
+const FOLLOW_UP = "Follow up";
+const TELL = "Tell the team";
+const TIDY = "Keep Salesforce in order";
+const SCRATCH = "From scratch";
+
+export const SHELVES = [CAPTURE, ROUTE, FOLLOW_UP, TELL, TIDY, SCRATCH];
+
+/** An example goes on the first shelf that one of its steps suits. */
+const SUITS: [string, RegExp][] = [
+  [FOLLOW_UP, /^(delay|approval|digest)$/],
+  [ROUTE, /^(paths|round_robin|sub_zap|return)$/],
+  [CAPTURE, /^salesforce\.(create_lead|upsert_person)$/],
+  [TELL, /^(slack|teams|email|http)\./],
+];
+
+function shelfOf({ document }: Example): string {
+  const steps = allSteps(document);
+  return SUITS.find(([, suits]) => steps.some(({ use }) => suits.test(use)))?.[0] ?? TIDY;
+}
+
+/** The trigger, and one step of each app or kind. */
+export function appsOf(zap: ZapDocument): string[] {
+  const byApp = new Map(allSteps(zap).map(({ use }) => [use.split(".")[0], use]));
+  return [zap.trigger.use, ...byApp.values()];
+}
+
+/** An app with many triggers would push the others' out of sight. */
+function fewestFirst(triggers: CatalogEntry[]): CatalogEntry[] {
+  const size = ({ app }: CatalogEntry): number => triggers.filter((other) => other.app === app).length;
+  return triggers.toSorted((a, b) => size(a) - size(b));
+}
+
+/** The examples and the bare triggers that have every word of `search`, by shelf. */
+export function shelvesOf(catalog: Catalog, search: string): { title: string; tiles: Tile[] }[] {
+  const words = search.toLowerCase().split(/\s+/);
+  function isFound({ title, example: { about, document } }: Tile): boolean {
+    const entries = [document.trigger, ...allSteps(document)].map(({ use }) => entryOf(catalog, use));
+    const text = [title, about, ...entries.flatMap((entry) => [entry?.app, entry?.title])].join(" ");
+    return words.every((word) => text.toLowerCase().includes(word));
+  }
+  const bare = fewestFirst(catalog.triggers).map(({ key, title, description: about }) => ({
+    title,
+    example: { key, about, document: { name: "Untitled zap", trigger: { use: key }, steps: [] } },
+  }));
+  const examples = (shelf: string): Tile[] =>
+    EXAMPLES.filter((example) => shelfOf(example) === shelf).map((example) => ({
+      example,
+      title: example.document.name,
+    }));
+  return SHELVES.map((title) => ({
+    title,
+    tiles: (title === SCRATCH ? bare : examples(title)).filter(isFound),
+  })).filter(({ tiles }) => tiles.length > 0);
+}
