@@ -83,6 +83,7 @@ fn tables(backend: DbBackend) -> [TableCreateStatement; 9] {
         text_null("flag_cause"),
         boolean("mended"),
         big_integer_null("job_id"),
+        big_integer_null("hurried_at"),
         computed("outcome", tallies::OUTCOME),
         computed("attention", tallies::ATTENTION),
     ];

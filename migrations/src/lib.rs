@@ -2,8 +2,10 @@
 
 mod accounts;
 mod history;
+mod intake;
 mod memory;
 mod tallies;
+mod waits;
 mod zaps;
 
 pub use sea_orm_migration::MigratorTrait;
@@ -19,6 +21,8 @@ impl MigratorTrait for Migrator {
             Box::new(accounts::Migration),
             Box::new(tallies::Migration),
             Box::new(memory::Migration),
+            Box::new(waits::Migration),
+            Box::new(intake::Migration),
         ]
     }
 }

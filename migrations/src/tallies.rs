@@ -17,7 +17,7 @@ pub(crate) const OUTCOME: &str = "CASE
 pub(crate) const ATTENTION: &str = "CASE
     WHEN kind = 'test' THEN NULL
     WHEN status = 'failed' AND NOT dismissed AND rerun_as IS NULL THEN 'failed' || coalesce('-' || cause_key, '')
-    WHEN hold IN ('unknown_outcome', 'several_matches') THEN hold || coalesce('-' || cause_key, '')
+    WHEN hold IN ('unknown_outcome', 'several_matches', 'approval') THEN hold || coalesce('-' || cause_key, '')
     WHEN status = 'held' THEN hold
     WHEN flag IS NOT NULL THEN 'flagged' || coalesce('-' || flag_cause_key, '') END";
 

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use leadwire_sdk::{Entry, Failure, Outcome, Registry, erased::Trigger};
-use leadwire_zap::{Catalog, ConnectionLookup, Document, Placed, Problem, Spec, Traits, Zap, schema};
+use leadwire_zap::{
+    Catalog, ConnectionLookup, Document, Placed, Problem, Spec, Traits, Zap, core_steps, schema,
+};
 use serde_json::Value;
 
 use crate::{Engine, error::problem_at, steps};
@@ -69,14 +71,30 @@ impl Offered<'_> {
                 })
             });
         }
+        problems.extend(self.paths_without_connection(document));
         problems
+    }
+
+    fn paths_without_connection(&self, document: &Document) -> Vec<Problem> {
+        let check = |at: &str, spec: Option<Spec>, with: &Value, connection: &Option<String>| {
+            let (setting, url) = schema::address(spec?.schema, with)?;
+            let message = "The URL must start with https:// or http://, unless you choose a connection.";
+            (url.starts_with('/') && connection.is_none())
+                .then(|| Problem::new(format!("{at}/with/{setting}"), message))
+        };
+        let trigger = &document.trigger;
+        let steps = document.all_steps().into_iter().map(|Placed { step, pointer, .. }| {
+            check(&pointer, self.action(&step.uses), &step.with, &step.connection)
+        });
+        let first = check("/trigger", self.trigger(&trigger.uses), &trigger.with, &trigger.connection);
+        first.into_iter().chain(steps.flatten()).collect()
     }
 
     /// What an action or a core step has against this input, without asking anybody.
     pub fn refusal(&self, uses: &str, input: &Value) -> Option<Failure> {
         match self.registry.actions.get(uses) {
-            Some(action) => action.handler.route(input).err(),
-            None => (steps::all().get(uses)?.check)(input).err(),
+            Some(action) => action.handler.check(input).and(action.handler.route(input)).err(),
+            None => (steps::all().get(uses)?.check)(input, self.registry).err(),
         }
     }
 
@@ -88,7 +106,7 @@ impl Offered<'_> {
     }
 }
 
-fn has_template(value: &Value) -> bool {
+pub(crate) fn has_template(value: &Value) -> bool {
     match value {
         Value::String(text) => leadwire_expr::is_template(text),
         Value::Array(items) => items.iter().any(has_template),
@@ -101,7 +119,7 @@ fn spec<Handler>(entry: &Entry<Handler>) -> Spec<'_> {
     Spec {
         schema: &entry.schema,
         connection_type: entry.connection_type,
-        connection_optional: false,
+        connection_optional: entry.connection_optional,
         traits: Traits::default(),
     }
 }
@@ -112,6 +130,13 @@ pub fn check(registry: &Registry, document: &Document) -> Vec<Problem> {
 }
 
 impl Engine {
+    /// The schema of what a step gives, if there is such a step.
+    pub(crate) fn output_schema(&self, uses: &str) -> Option<&Value> {
+        let action = self.registry.actions.get(uses).map(|action| &action.output);
+        let structural = || core_steps().iter().find(|core| core.key == uses).map(|core| &core.output);
+        action.or_else(|| Some(&steps::all().get(uses)?.output)).or_else(structural)
+    }
+
     /// What a draft may use, with this server's connections.
     pub(crate) fn offered(&self) -> Offered<'_> {
         Offered { registry: &self.registry, connections: Some(self.connections.types()) }

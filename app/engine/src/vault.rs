@@ -46,7 +46,12 @@ impl SecretKey {
 
     /// A name for `text` that is always the same, and gives nothing away without the key.
     pub(crate) fn fingerprint(&self, text: &str) -> String {
-        hex::encode(&Sha256::new().chain_update(self.0).chain_update(text).finalize()[..8])
+        self.token(text)[..16].to_owned()
+    }
+
+    /// A fingerprint that is long enough to be a secret itself.
+    pub(crate) fn token(&self, text: &str) -> String {
+        hex::encode(&Sha256::new().chain_update(self.0).chain_update(text).finalize()[..16])
     }
 
     /// Refuses any key but the one that the database was first used with.

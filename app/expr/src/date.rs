@@ -31,9 +31,9 @@ pub enum First {
 /// A day, with as much of a time and an offset as was written.
 #[derive(Debug, Clone, Copy)]
 pub struct Moment {
-    date: Date,
-    time: Option<Time>,
-    offset: Option<Offset>,
+    pub(crate) date: Date,
+    pub(crate) time: Option<Time>,
+    pub(crate) offset: Option<Offset>,
 }
 
 impl Moment {
@@ -96,12 +96,23 @@ impl Moment {
         Ok(gap.cmp(&SignedDuration::ZERO))
     }
 
+    /// For sorting. A day counts from its start, and a time without an offset as UTC.
+    pub(crate) fn since_1970(self) -> SignedDuration {
+        let written = self.date.to_datetime(self.time.unwrap_or_default());
+        let offset = SignedDuration::from_secs(self.offset.map_or(0, Offset::seconds).into());
+        written.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0)) - offset
+    }
+
     pub fn date(self) -> Date {
         self.date
     }
 
     pub fn time(self) -> Option<Time> {
         self.time
+    }
+
+    pub fn offset(self) -> Option<Offset> {
+        self.offset
     }
 
     /// As `2027-03-25T13:30:00Z`, if both a time and an offset were written.

@@ -1,12 +1,14 @@
 //! Taking events in: runs, dedup keys and the cursor, in one transaction.
 
 use sea_orm::{
-    ColumnTrait, EntityTrait, Iterable, ModelTrait, QueryFilter, QuerySelect, QueryTrait,
+    ColumnTrait, Condition, EntityTrait, Iterable, ModelTrait, QueryFilter, QuerySelect, QueryTrait,
     sea_query::{Expr, OnConflict, Query},
 };
 
 use crate::{
     Hold, NoteRow, Pending, Result, RunCause, RunKind, RunRow, RunStatus, State, Store, Tx,
+    ceiling::has_room,
+    digests::is_gathering,
     entity::{cursor, dedup_key, run, zap},
     memory::keep_notes,
     now_ms,
@@ -22,6 +24,8 @@ pub struct Intake {
     pub cursor: Option<CursorMove>,
     /// With this reason, an event is filtered while another run of the zap is on its way.
     pub skip_overlap: Option<&'static str>,
+    /// Events past this many in an hour are held.
+    pub hourly_ceiling: Option<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -106,6 +110,14 @@ async fn admit(tx: &Tx<'_>, intake: &Intake, offer: &Offer) -> Result<Admission>
         (State::Held { hold: Hold::Paused, .. }, _) if !is_paused(tx, zap_id).await? => State::ready(),
         (state, _) => state.clone(),
     };
+    let is_to_run = matches!(state, State::Running | State::Parked { .. } | State::Held { hold: Hold::Paused, .. });
+    let state = match intake.hourly_ceiling.filter(|_| is_to_run) {
+        Some(ceiling) if !has_room(tx, zap_id, offer.stamp.unwrap_or_else(now_ms), ceiling).await? => State::Held {
+            hold: Hold::Ceiling,
+            reason: format!("More than {ceiling} came within an hour, which is the most that this zap may run."),
+        },
+        _ => state,
+    };
     insert_run(tx, new.row(zap_id, &state), &new.event).await?;
     Ok(if state == State::Running { Admission::Leased } else { Admission::Stored })
 }
@@ -139,6 +151,7 @@ impl NewRun {
             flag_cause: None,
             mended: false,
             job_id: None,
+            hurried_at: None,
             finished_at: standing.finished_at,
         }
     }
@@ -158,16 +171,18 @@ pub(crate) async fn insert_run(tx: &Tx<'_>, row: RunRow, event: &str) -> Result<
     append_page(tx, id, 0, event).await
 }
 
-/// A held run or a test doesn't count, or one forgotten run would silence a schedule for good.
+/// A held run or a test doesn't count, or one forgotten run would silence a schedule for good. Nor does
+/// one in a digest, which waits for the next ones.
 async fn is_busy(tx: &Tx<'_>, zap_id: i64) -> Result<bool> {
     let moving = [RunStatus::Queued, RunStatus::Running, RunStatus::Waiting];
     let query = run::Entity::find().select_only().column(run::Column::Id).limit(1);
     let query = query.filter(crate::queue::unfinished_of(zap_id)).filter(run::Column::Status.is_in(moving));
-    let query = query.filter(run::Column::Kind.ne(RunKind::Test));
+    let query =
+        query.filter(run::Column::Kind.ne(RunKind::Test)).filter(Condition::all().not().add(is_gathering()));
     Ok(tx.first_integer(query.as_query()).await?.is_some())
 }
 
-async fn is_paused(tx: &Tx<'_>, zap_id: i64) -> Result<bool> {
+pub(crate) async fn is_paused(tx: &Tx<'_>, zap_id: i64) -> Result<bool> {
     let query = zap::Entity::find_by_id(zap_id).select_only().column(zap::Column::Id);
     Ok(tx.first_integer(query.filter(zap::Column::Paused.eq(true)).as_query()).await?.is_some())
 }

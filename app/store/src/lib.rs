@@ -5,7 +5,10 @@
 
 mod accept;
 mod accounts;
+mod approvals;
+mod ceiling;
 mod connections;
+mod digests;
 mod entity;
 mod find;
 mod history;
@@ -18,6 +21,7 @@ mod owners;
 mod progress;
 mod prune;
 mod queue;
+mod refusals;
 mod samples;
 mod search;
 mod secrets;
@@ -25,6 +29,7 @@ mod snapshots;
 mod tallies;
 mod transaction;
 mod turns;
+mod waits;
 mod writer;
 mod zaps;
 
@@ -35,13 +40,16 @@ use std::sync::{
 
 pub use accept::{Admission, CursorMove, Intake, NewRun, Offer};
 pub use accounts::{TokenRow, User};
+pub use digests::{Contribution, Gathered, MAX_DIGEST_ENTRIES};
 pub use entity::{
+    approval::Model as ApprovalRow,
     connection::Model as ConnectionRow,
     cursor::Model as CursorRow,
     intent::{IntentState, Model as IntentRow},
     job::Model as JobRow,
     note::Model as NoteRow,
     own_write::Model as OwnWriteRow,
+    refusal::Model as RefusalRow,
     run::{Hold, Model as RunRow, RunCause, RunKind, RunStatus},
     sample::{Model as SampleRow, SampleOrigin},
     state_tally::Model as StateTally,
@@ -60,6 +68,8 @@ pub use queue::{Claimed, READY_LANE, Wake};
 use sea_orm::DatabaseConnection;
 pub use search::IndexedRun;
 use transaction::Tx;
+pub use waits::{NEVER, WAIT_LANE};
+pub use turns::BEHIND_ANOTHER;
 pub use writer::Pending;
 pub use zaps::Draft;
 

@@ -8,12 +8,13 @@ use sea_orm::{
 use crate::{
     MAX_LIST, Result, RunKind, RunStatus, Store,
     entity::{claim, cursor, dedup_key, intent, journal, run, snapshot},
-    search,
+    search, waits,
 };
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 const DEDUP_DAYS: i64 = 7;
 const JOB_DAYS: i64 = 7;
+const REFUSAL_DAYS: i64 = 7;
 
 impl Store {
     /// Deletes the runs that finished over `keep_ms` before `now`, but for flagged ones and failures
@@ -38,6 +39,8 @@ impl Store {
         self.prune_own_writes(cutoff.saturating_mul(1000)).await?;
         self.prune_secrets(now).await?;
         self.prune_jobs(now - JOB_DAYS * DAY_MS).await?;
+        self.prune_refusals(now - REFUSAL_DAYS * DAY_MS).await?;
+        self.prune_admissions(now - DEDUP_DAYS * DAY_MS).await?;
         self.prune_tallies().await?;
         Ok(pruned)
     }
@@ -60,6 +63,7 @@ impl Store {
             let delete = self.write(async move |tx| {
                 let listed = || ids.iter().copied();
                 search::forget(tx, &ids).await?;
+                waits::forget(tx, &ids).await?;
                 tx.execute(
                     journal::Entity::delete_many().filter(journal::Column::RunId.is_in(listed())).as_query(),
                 )

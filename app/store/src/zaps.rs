@@ -9,7 +9,7 @@ use sea_orm::{
 
 use crate::{
     CursorRow, Hold, Pending, Result, RunStatus, State, Store, VersionRow, ZapRow,
-    entity::{cursor, dedup_key, own_write, run, sample, zap, zap_secret, zap_version},
+    entity::{refusal, cursor, dedup_key, journal, own_write, run, sample, zap, zap_secret, zap_version},
     memory::forget_notes,
     now_ms,
     queue::{make_ready, unfinished_of},
@@ -82,7 +82,7 @@ impl Store {
         self.write(async move |tx| tx.execute(change(zap_id, zap::Column::Paused, true).as_query()).await)
     }
 
-    /// Ends a pause. What it held is queued on `version`, or cancelled.
+    /// Ends a pause. What it held is cancelled, or queued: on `version`, unless it had begun on another.
     pub fn resume(&self, zap_id: i64, version: i64, discard: bool) -> Pending<u64> {
         self.write(async move |tx| {
             tx.execute(change(zap_id, zap::Column::Paused, false).as_query()).await?;
@@ -92,7 +92,14 @@ impl Store {
                     .await;
             }
             let move_on = run::Entity::update_many().col_expr(run::Column::Version, Expr::value(version));
-            tx.execute(move_on.filter(held_by_pause(zap_id)).as_query()).await?;
+            let begun = journal::Entity::find()
+                .filter(sea_orm::ExprTrait::eq(
+                    journal::Column::RunId.into_expr(),
+                    run::Column::Id.into_expr(),
+                ))
+                .filter(journal::Column::Seq.eq(1));
+            let fresh = Condition::all().not().add(Expr::exists(begun.into_query()));
+            tx.execute(move_on.filter(held_by_pause(zap_id)).filter(fresh).as_query()).await?;
             make_ready(tx, held_by_pause(zap_id)).await
         })
     }
@@ -117,6 +124,7 @@ impl Store {
                 sample::Entity::delete_many().filter(sample::Column::ZapId.eq(zap_id)).into_query(),
                 cursor::Entity::delete_many().filter(cursor::Column::ZapId.eq(zap_id)).into_query(),
                 dedup_key::Entity::delete_many().filter(dedup_key::Column::ZapId.eq(zap_id)).into_query(),
+                refusal::Entity::delete_many().filter(refusal::Column::ZapId.eq(zap_id)).into_query(),
                 own_write::Entity::delete_many().filter(own_write::Column::ZapId.eq(zap_id)).into_query(),
             ] {
                 tx.execute(&delete).await?;

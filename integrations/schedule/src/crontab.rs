@@ -10,11 +10,9 @@ use jiff::{
     civil::{Date, DateTime},
     tz::{Offset, TimeZone},
 };
+use leadwire_sdk::expr::zone;
 
-use crate::{
-    clock,
-    field::{DAY, Field, HOUR, MINUTE, MONTH, WEEKDAY},
-};
+use crate::field::{DAY, Field, HOUR, MINUTE, MONTH, WEEKDAY};
 
 pub struct Crontab {
     /// The minutes, hours and months.
@@ -67,7 +65,7 @@ impl Crontab {
     fn next_fixed(&self, zone: &TimeZone, after: Timestamp) -> Option<Timestamp> {
         let first = self.next_local(zone.to_datetime(after));
         std::iter::successors(first, |&local| self.next_local(local))
-            .filter_map(|local| clock::instant(zone, local))
+            .filter_map(|local| zone::instant(zone, local))
             .find(|&due| due > after)
     }
 

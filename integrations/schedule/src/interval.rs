@@ -5,9 +5,7 @@ use jiff::{
     civil::{self, Date, DateTime, Time},
     tz::TimeZone,
 };
-use leadwire_sdk::{Failure, Outcome, Span};
-
-use crate::clock;
+use leadwire_sdk::{Failure, Outcome, Span, expr::zone};
 
 /// Intervals without a starting day count from this Monday, so a preview shows the times that will run.
 const DEFAULT_DAY: Date = civil::date(2024, 1, 1);
@@ -53,7 +51,7 @@ impl Interval {
     pub fn nth(&self, zone: &TimeZone, index: i64) -> Option<Timestamp> {
         let elapsed = SignedDuration::from_secs(index.checked_mul(self.seconds)?);
         match self.local_start {
-            Some(local) => clock::instant(zone, local.checked_add(elapsed).ok()?),
+            Some(local) => zone::instant(zone, local.checked_add(elapsed).ok()?),
             None => self.start.checked_add(elapsed).ok(),
         }
     }
@@ -71,5 +69,5 @@ fn read_start(text: &str, zone: &TimeZone) -> Option<(Timestamp, DateTime)> {
     };
     let time = ["%H:%M", "%H:%M:%S%.f"].iter().find_map(|format| Time::strptime(format, time).ok())?;
     let local = day.to_datetime(time);
-    Some((clock::instant(zone, local)?, local))
+    Some((zone::instant(zone, local)?, local))
 }

@@ -1,6 +1,5 @@
 //! The schedule trigger.
 
-mod clock;
 mod crontab;
 mod field;
 mod interval;

@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
 use jiff::{Timestamp, tz::TimeZone};
-use leadwire_sdk::{Direct, Event, Failure, Outcome, Source, SourceContext, Span, Watcher};
+use leadwire_sdk::{Direct, Event, Failure, Outcome, Source, SourceContext, Span, Watcher, expr::zone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    clock,
     crontab::Crontab,
     interval::Interval,
     schedule::{Due, Rule, Schedule},
@@ -50,7 +49,7 @@ impl Tick {
     pub(crate) fn schedule(&self) -> Outcome<Schedule> {
         let zone = match filled(&self.timezone) {
             Some(name) => {
-                clock::zone(name).map_err(|why| Failure::invalid("/timezone", why).with_value(name))?
+                zone::named(name).map_err(|why| Failure::invalid("/timezone", why).with_value(name))?
             }
             None => TimeZone::UTC,
         };

@@ -5,10 +5,12 @@
 //! - `x-secret: true` on a string ([`Secret`] sets it), and `x-secret-keys: [words]` on a map whose
 //!   entries are secret when their key holds one of the words;
 //! - `x-address: true` on a connection's setting that decides where its secrets go, or how safely. When
-//!   one changes, the secrets must be typed in again;
+//!   one changes, the secrets must be typed in again. On a step's or a trigger's URL, only its server counts;
 //! - `x-only-for: {setting: [values]}` on a connection's setting that counts only while another has one of
 //!   those values. Otherwise the form hides it, and a stored secret is dropped;
 //! - `x-escape` (`url`, `soql`, ...: see `Escape`) on a string whose inserted values are escaped for that language;
+//! - `x-keep-blank: true` on an optional setting that fails if its template gives nothing, instead of being left out;
+//! - `x-literal: true` on a string that is never a template, such as a script;
 //! - `x-template: true` on a trigger's setting that the trigger renders itself.
 
 use std::{borrow::Cow, fmt};

@@ -51,7 +51,7 @@ fn item(key: String, count: u64, zap: (String, String), run: RunRow, oldest: &Ru
     };
     let (cause, message) = match (kind, run.hold) {
         (InboxKind::Flagged, _) => (run.flag_cause, run.flag),
-        (_, None | Some(Hold::UnknownOutcome | Hold::SeveralMatches)) => (run.cause, run.reason),
+        (_, None | Some(Hold::UnknownOutcome | Hold::SeveralMatches | Hold::Approval)) => (run.cause, run.reason),
         _ => (None, run.reason),
     };
     let Cause { step, code, pointer, title, noun } =
@@ -65,7 +65,9 @@ fn item(key: String, count: u64, zap: (String, String), run: RunRow, oldest: &Ru
             |name| format!("The connection “{name}” does not work"),
         ),
         Some(Hold::UnknownOutcome) => "A step may or may not have been carried out".into(),
+        Some(Hold::Approval) => "Waiting for approval".into(),
         Some(Hold::SeveralMatches) => "Several records match".into(),
+        Some(Hold::Ceiling) => "The hourly ceiling was reached".into(),
         Some(Hold::Flood) => "A sudden flood of changes".into(),
         Some(Hold::ChangedSteps) => "A step that was carried out is no longer in the zap".into(),
     };

@@ -17,7 +17,7 @@ impl Engine {
         let (run_id, hold) = (run.row.id, run.row.hold);
         let resolved = match (resolution, hold, unclear_intent(&run)?) {
             (Resolution::Dismiss, ..) => self.store.dismiss(run_id).await?,
-            (Resolution::Approve, Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood)), _) => {
+            (Resolution::Approve(_), Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling)), _) => {
                 self.store.release(run_id, hold, None).await?
             }
             (Resolution::SendAgain, Some(hold), Some(intent)) => {
@@ -30,21 +30,27 @@ impl Engine {
             (Resolution::SendAgain, Some(hold @ Hold::SeveralMatches), _) => {
                 self.store.release(run_id, hold, None).await?
             }
+            (Resolution::Approve(answer), ..) => self.answer_run(run_id, true, answer).await?,
+            (Resolution::Reject(answer), ..) => self.answer_run(run_id, false, answer).await?,
+            (Resolution::StopWaiting, ..) => self.store.hurry(run_id).await?,
             _ => false,
         };
         if resolved {
             return self.run(id).await;
         }
         Err(Error::Conflict(String::from(match hold {
-            Some(Hold::Paused | Hold::ChangedSteps | Hold::Flood) => "This run can be approved or cancelled.",
+            Some(Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling) => "This run can be approved or cancelled.",
             Some(Hold::UnknownOutcome) => {
                 "This run needs to be told whether to adopt a record or to send again."
             }
             Some(Hold::SeveralMatches) => {
                 "This run needs to be told which record to adopt, or to send again."
             }
+            Some(Hold::Approval) => "This run can be approved, rejected or cancelled.",
             Some(Hold::Connection) => "This run goes on by itself when its connection works again.",
-            None => "This run is not held. Only a failure or a flag can be dismissed.",
+            None => {
+                "This run is not held. Only a failure or a flag can be dismissed, and only a delay or a digest ended early."
+            }
         })))
     }
 

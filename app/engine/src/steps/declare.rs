@@ -30,6 +30,11 @@ pub(crate) trait CoreStep: DeserializeOwned + JsonSchema + Send + 'static {
         Ok(())
     }
 
+    /// In place of `check`, for a step that needs the registry for it.
+    fn check_against(with: &Value, _registry: &Registry) -> Outcome<()> {
+        Self::check(with)
+    }
+
     /// What a dry test shows. It changes nothing and waits for nothing.
     fn rehearse(self, _trial: Trial<'_>) -> impl Future<Output = Outcome<Tried>> + Send {
         std::future::ready(Ok(Tried::Postponed { note: "Only a real run carries out this step.".into() }))
@@ -48,7 +53,7 @@ pub(crate) struct Declared {
     pub title: &'static str,
     pub schema: Value,
     pub output: Value,
-    pub check: fn(&Value) -> Outcome<()>,
+    pub check: fn(&Value, &Registry) -> Outcome<()>,
     pub rehearse: for<'a> fn(&'a Value, Trial<'a>) -> BoxFuture<'a, Outcome<Tried>>,
     traits: Traits,
     asks: Option<&'static str>,
@@ -76,7 +81,7 @@ pub(super) fn declare<S: CoreStep>() -> (&'static str, Declared) {
         title: S::TITLE,
         schema,
         output: schema_of::<S::Output>(),
-        check: S::check,
+        check: S::check_against,
         rehearse: |input, trial| Box::pin(async move { decode::<S>(input)?.rehearse(trial).await }),
         traits: Traits { compute, holds_steps: S::HOLDS_STEPS, not_in_loop: S::NOT_IN_LOOP },
         asks: S::ASKS,

@@ -1,7 +1,13 @@
 //! The core steps, which need no integration. Those that are not computed run through `run::core`.
 
+pub(crate) mod approval;
 mod declare;
+pub(crate) mod delay;
+pub(crate) mod digest;
+mod lookup;
+pub(crate) mod respond;
 mod set;
+mod wait;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -13,7 +19,12 @@ pub(crate) fn all() -> &'static BTreeMap<&'static str, Declared> {
     static ALL: LazyLock<BTreeMap<&str, Declared>> = LazyLock::new(|| {
         BTreeMap::from([
             // One line for each.
+            declare::<approval::Approval>(),
+            declare::<delay::Delay>(),
+            declare::<digest::Digest>(),
+            declare::<lookup::Lookup>(),
             declare::<set::Set>(),
+            declare::<respond::Respond>(),
         ])
     });
     &ALL

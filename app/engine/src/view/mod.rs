@@ -1,5 +1,6 @@
 //! What the engine shows and is asked for. These are the bodies of the REST API.
 
+mod approval;
 mod catalog;
 mod connection;
 mod fit;
@@ -12,6 +13,7 @@ mod sample;
 mod trial;
 mod zap;
 
+pub use approval::*;
 pub use catalog::*;
 pub use connection::*;
 pub use fit::*;

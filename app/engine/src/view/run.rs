@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
 
+use super::{Answering, ApprovalView};
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct RunSummary {
     pub id: String,
@@ -34,7 +36,7 @@ pub struct RunSummary {
     pub dismissed: bool,
     pub created_at: Timestamp,
     pub finished_at: Option<Timestamp>,
-    /// When a waiting run tries again, if that time is still to come.
+    /// When a waiting run goes on or tries again, if that time is still to come.
     pub wake_at: Option<Timestamp>,
 }
 
@@ -53,6 +55,8 @@ pub struct RunView {
     pub corrections: Vec<Correction>,
     /// Its item in the inbox, if it needs a person.
     pub cause: Option<String>,
+    /// The oldest of its questions that waits for an answer.
+    pub approval: Option<ApprovalView>,
 }
 
 /// A value in an event that a person has changed.
@@ -209,8 +213,12 @@ pub enum Resolution {
     Adopt { record: Option<String> },
     /// For `unknown_outcome`: it was not carried out. For `several_matches`: look again.
     SendAgain,
-    /// For `changed_steps`, `flood` and `paused`: go ahead.
-    Approve,
+    /// For `changed_steps`, `flood`, `ceiling` and `paused`: go ahead. For `approval`: approve.
+    Approve(Answering),
+    /// For `approval`.
+    Reject(Answering),
+    /// For a run in a delay: go on now. For one in a digest: release that now.
+    StopWaiting,
     /// For a failed or flagged run: it has been dealt with.
     Dismiss,
 }

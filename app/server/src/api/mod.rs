@@ -1,5 +1,6 @@
 //! The REST API. Each handler describes itself, and the OpenAPI document is made from them.
 
+mod approvals;
 mod catalog;
 mod connections;
 mod forms;
@@ -39,6 +40,7 @@ struct Outline;
 
 fn routes() -> Routes {
     Routes::with_openapi(Outline::openapi())
+        .merge(approvals::routes())
         .merge(catalog::routes())
         .merge(forms::routes())
         .merge(connections::routes())

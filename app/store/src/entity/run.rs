@@ -62,8 +62,12 @@ pub enum Hold {
     ChangedSteps,
     /// Its event is one of very many at once, as from a mass update.
     Flood,
+    /// Its event came when its zap had reached its hourly ceiling.
+    Ceiling,
     /// A step found several records, and needs to be told which to use.
     SeveralMatches,
+    /// A step asks a person to approve or reject.
+    Approval,
 }
 
 /// An unfinished run is leased (in memory), parked (it has a lane and a time), or has neither and
@@ -104,6 +108,8 @@ pub struct Model {
     pub mended: bool,
     /// The job that made this re-run.
     pub job_id: Option<i64>,
+    /// When a person last told it to stop waiting.
+    pub hurried_at: Option<i64>,
 }
 
 impl Model {

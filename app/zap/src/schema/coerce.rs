@@ -34,7 +34,7 @@ pub fn coerce(schema: &Value, value: &mut Value) {
             coerce(schema, field);
             let is_blank = field.is_null() || field.is_string() && is_empty(field);
             let is_unset = is_blank && (property.is_some() && field.is_null() || !accepts(schema, field));
-            !is_unset || shape.required().any(|required| required == key)
+            !is_unset || schema["x-keep-blank"] == true || shape.required().any(|required| required == key)
         }),
         _ => {}
     }

@@ -5,9 +5,10 @@ use jiff::{
     civil::DateTime,
     tz::{self, AmbiguousOffset, TimeZone},
 };
-use leadwire_sdk::expr::did_you_mean;
 
-pub fn zone(name: &str) -> Result<TimeZone, String> {
+use crate::did_you_mean;
+
+pub fn named(name: &str) -> Result<TimeZone, String> {
     let spelled = name.trim().replace(' ', "_");
     TimeZone::get(&spelled).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
         let known: Vec<String> = tz::db().available().map(|zone| zone.to_string()).collect();
