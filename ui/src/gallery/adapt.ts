@@ -8,6 +8,7 @@ import { onlyConnection } from "../editor/catalog";
 /** What an example can only guess, by `use`. A guessed subject would quietly ignore this person's real mail. */
 const OWN_SETTINGS: Record<string, Settings | undefined> = {
   "email.received": { subject_contains: undefined },
+  "http.new_item": { url: undefined },
   "http.request": { url: undefined },
   delay: { timezone: browserZone() },
   digest: { timezone: browserZone() },
@@ -18,7 +19,7 @@ const OWN_SETTINGS: Record<string, Settings | undefined> = {
 export function adapt(example: ZapDocument, catalog: Catalog, connections: Connection[]): ZapDocument {
   const own = (step: StepDocument): StepDocument => ({
     ...step,
-    connection: onlyConnection(entryOf(catalog, step.use), connections),
+    connection: step.connection && onlyConnection(entryOf(catalog, step.use), connections),
     with: { ...step.with, ...OWN_SETTINGS[step.use] },
   });
   return { ...example, trigger: own(example.trigger), steps: mapSteps(example.steps, own) };

@@ -33,6 +33,7 @@ export function Release({ group, onStarted }: Props): ReactNode {
       return <Resume group={group} />;
     case "changed_steps":
       return <GoAhead group={group} onStarted={onStarted} />;
+    case "ceiling":
     case "flood":
       return <Flood group={group} onStarted={onStarted} />;
     case "approval":

@@ -36,7 +36,7 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
   function remedy(): ReactNode {
     if (waitsIn === "delay") return answer("stop_waiting", "Go on now");
     if (waitsIn === "digest") return answer("stop_waiting", "Release the digest now");
-    if (hold === "paused" || hold === "flood") return answer("approve", "Run it now");
+    if (hold === "paused" || hold === "flood" || hold === "ceiling") return answer("approve", "Run it now");
     if (hold === "changed_steps") return answer("approve", "Go ahead");
     if (hold === "connection") return <LinkButton href="/connections">Reconnect</LinkButton>;
     if (toneOf(run) !== "bad") return null;

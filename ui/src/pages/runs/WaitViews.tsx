@@ -3,7 +3,6 @@ import { Link } from "wouter";
 
 import type { Step } from "../../api/types";
 import { Time } from "../../components/Time";
-import { count } from "../../lib/text";
 import "../approval/approval.css";
 
 export function DelayView({ step }: { step: Step }): ReactNode {
@@ -21,7 +20,13 @@ export function DigestView({ step }: { step: Step }): ReactNode {
   const output = (step.output ?? {}) as { count?: number; handed_to?: string };
   if (output.handed_to)
     return <Link href={`/runs/${output.handed_to}`}>Open the run that has the digest</Link>;
-  return output.count && <p>This run went on with {count(output.count, "entry", "entries")}.</p>;
+  return (
+    output.count && (
+      <p>
+        This run went on with {output.count.toLocaleString()} {output.count === 1 ? "entry" : "entries"}.
+      </p>
+    )
+  );
 }
 
 export function ApprovalView({ step }: { step: Step }): ReactNode {
