@@ -6,6 +6,9 @@ pub fn registry() -> Registry {
     leadwire_salesforce::register(&mut registry);
     leadwire_email::register(&mut registry);
     leadwire_web::register(&mut registry);
+    leadwire_chat::register(&mut registry);
     leadwire_schedule::register(&mut registry);
+    leadwire_script::register(&mut registry);
+    leadwire_engine::register(&mut registry);
     registry
 }

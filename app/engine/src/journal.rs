@@ -1,15 +1,14 @@
 //! What a run's journal holds. Page 0 is the event, and each later page is a list of entries.
 
+use std::collections::HashMap;
+
 use leadwire_sdk::{Candidate, Done, Failure, FailureClass, Nature, Written};
-use leadwire_zap::StepInfo;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Correction, Result, StepStatus};
 
 const MAX_LABEL_CHARS: usize = 200;
-/// Ends the id under which a step's second write is kept. No step's own id has a slash.
-const FOLLOW_UP: &str = "/follow-up";
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,6 +19,10 @@ pub(crate) enum Entry {
     /// A value in a re-run's event that is not the one it arrived with.
     Corrected(Correction),
     Chosen(Choice),
+    /// A failure that an earlier run of the chain went on from, by its effect's place.
+    Handled(String, Box<Failure>),
+    /// The run has been held because its loops' items are not its chain's. If it goes on, a person has allowed that.
+    MayDiffer,
 }
 
 /// The record that a person picked from those that a step found.
@@ -32,6 +35,7 @@ pub(crate) struct Choice {
 /// One thing that happened to a step. Its last record says where the step stands.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct StepRecord {
+    /// The effect's [place](leadwire_zap::place).
     pub id: String,
     pub status: StepStatus,
     /// Only on the step's first record.
@@ -45,6 +49,23 @@ pub(crate) struct StepRecord {
     pub error: Option<Failure>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// What a step gave that was computed, or that `stops`. Unlike `done`, no re-run inherits it.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub output: Value,
+    /// What a core step needs when it is called again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub state: Option<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_at: Option<i64>,
+    /// It is an effect that ended its path, its round or its run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stops: bool,
+    /// It failed, and the run went on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_handled: bool,
+    /// What it writes, such as "lead".
+    #[serde(skip)]
+    pub noun: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -53,6 +74,13 @@ pub(crate) struct StepStart {
     pub uses: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// Stands for the items of the rounds that it is in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub items: u64,
     pub nature: Nature,
     pub input: Value,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -71,6 +99,11 @@ pub(crate) struct Inherited {
     pub id: String,
     #[serde(rename = "use")]
     pub uses: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub items: u64,
+    /// It is a core step that has waited, which no correction makes it do again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waited: bool,
     pub nature: Nature,
     pub done: Done,
     /// The record that the chain created at this step, even if it has since only updated it.
@@ -85,6 +118,8 @@ pub(crate) struct StepHistory {
     pub start: StepStart,
     pub last: StepRecord,
     pub attempts: Vec<(Attempt, Option<Failure>)>,
+    /// The latest that any of its records had.
+    pub state: Option<Value>,
 }
 
 #[derive(Debug, Default)]
@@ -94,16 +129,45 @@ pub(crate) struct Journal {
     pub steps: Vec<StepHistory>,
     pub inherited: Vec<Inherited>,
     pub corrections: Vec<Correction>,
-    pub choices: Vec<Choice>,
+    /// The chosen records, by place.
+    pub choices: HashMap<String, String>,
+    pub handled: HashMap<String, Failure>,
+    pub may_differ: bool,
+    positions: HashMap<String, usize>,
+    /// By place. A place has several if its step has been replaced.
+    inherited_at: HashMap<String, Vec<usize>>,
 }
 
 impl StepRecord {
-    pub fn new(step: &StepInfo, status: StepStatus) -> Self {
-        Self { id: step.id.clone(), status, start: None, attempt: None, done: None, error: None, note: None }
+    pub fn new(place: &str, status: StepStatus) -> Self {
+        Self {
+            id: place.into(),
+            status,
+            start: None,
+            attempt: None,
+            done: None,
+            error: None,
+            note: None,
+            output: Value::Null,
+            state: None,
+            retry_at: None,
+            stops: false,
+            is_handled: false,
+            noun: None,
+        }
     }
 }
 
 impl StepHistory {
+    /// The records that it found, if it failed over them or asks which to use.
+    pub fn matches(&self) -> &[Candidate] {
+        self.last
+            .error
+            .as_ref()
+            .and_then(|failure| failure.matches.as_ref())
+            .map_or(&[], |matches| &matches.records)
+    }
+
     /// The attempts that count toward giving up. A pause, a question or a refused sign-in is not the run's doing.
     pub fn spent_attempts(&self) -> impl Iterator<Item = &Attempt> {
         let is_free = |failure: &Failure| {
@@ -120,47 +184,77 @@ impl Journal {
     pub fn read(pages: &[String]) -> Result<Self> {
         let Some((event, pages)) = pages.split_first() else { return Ok(Self::default()) };
         let mut journal = Self { event: serde_json::from_str(event)?, ..Self::default() };
-        for page in pages {
-            for entry in serde_json::from_str::<Vec<Entry>>(page)? {
-                match entry {
-                    Entry::Step(record) => journal.fold(*record),
-                    Entry::Inherited(effect) => journal.inherited.push(*effect),
-                    Entry::Corrected(correction) => journal.corrections.push(correction),
-                    Entry::Chosen(choice) => journal.choices.push(choice),
-                }
-            }
-        }
+        pages.iter().try_for_each(|page| journal.add_page(page))?;
         Ok(journal)
     }
 
-    pub fn step(&self, id: &str) -> Option<&StepHistory> {
-        self.steps.iter().rfind(|step| step.last.id == id)
+    pub fn add_page(&mut self, page: &str) -> Result<()> {
+        serde_json::from_str::<Vec<Entry>>(page)?.into_iter().for_each(|entry| self.add(entry));
+        Ok(())
     }
 
-    /// The records that the last step found, if it failed over them or asks which to use.
-    pub fn matches(&self) -> &[Candidate] {
-        let matches = self.steps.last().and_then(|step| step.last.error.as_ref()?.matches.as_ref());
-        matches.map_or(&[], |matches| &matches.records)
+    pub fn add(&mut self, entry: Entry) {
+        match entry {
+            Entry::Step(record) => self.fold(*record),
+            Entry::Inherited(effect) => {
+                self.inherited_at.entry(effect.id.clone()).or_default().push(self.inherited.len());
+                self.inherited.push(*effect);
+            }
+            Entry::Corrected(correction) => self.corrections.push(correction),
+            Entry::Chosen(choice) => drop(self.choices.insert(choice.step, choice.record)),
+            Entry::Handled(place, failure) => drop(self.handled.insert(place, *failure)),
+            Entry::MayDiffer => self.may_differ = true,
+        }
+    }
+
+    pub fn position(&self, place: &str) -> Option<usize> {
+        self.positions.get(place).copied()
+    }
+
+    pub fn step(&self, place: &str) -> Option<&StepHistory> {
+        self.steps.get(self.position(place)?)
+    }
+
+    pub fn inherited(&self, place: &str, uses: &str) -> Option<&Inherited> {
+        self.inherited_at
+            .get(place)?
+            .iter()
+            .map(|index| &self.inherited[*index])
+            .find(|effect| effect.uses == uses)
+    }
+
+    /// The first step that asks which of several records to use, or else that failed the run.
+    pub fn at_fault(&self) -> Option<&StepHistory> {
+        let first = |status| {
+            let mut steps = self.steps.iter();
+            steps.find(|StepHistory { last, .. }| {
+                last.status == status && !last.is_handled && last.error.is_some()
+            })
+        };
+        first(StepStatus::Held).or_else(|| first(StepStatus::Failed))
     }
 
     fn fold(&mut self, mut record: StepRecord) {
         let attempt = record.attempt.map(|attempt| (attempt, record.error.clone()));
-        if let Some(step) = self.steps.iter_mut().rfind(|step| step.last.id == record.id) {
+        let state = record.state.take();
+        if let Some(step) = self.position(&record.id).map(|index| &mut self.steps[index]) {
             step.attempts.extend(attempt);
+            step.state = state.or(step.state.take());
             step.last = record;
         } else if let Some(start) = record.start.take() {
-            self.steps.push(StepHistory { start, last: record, attempts: attempt.into_iter().collect() });
+            self.positions.insert(record.id.clone(), self.steps.len());
+            self.steps.push(StepHistory {
+                start,
+                last: record,
+                attempts: attempt.into_iter().collect(),
+                state,
+            });
         }
     }
 }
 
-pub(crate) fn follow_up_id(step: &str) -> String {
-    format!("{step}{FOLLOW_UP}")
-}
-
-/// The id of the zap's step that an effect belongs to.
-pub(crate) fn step_of(effect: &str) -> &str {
-    effect.strip_suffix(FOLLOW_UP).unwrap_or(effect)
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Users' text, cut to fit a row in a list.

@@ -11,6 +11,7 @@ mod fit;
 mod flood;
 mod forms;
 mod history;
+mod hooks;
 mod intake;
 mod journal;
 mod lane;
@@ -39,6 +40,7 @@ use leadwire_sdk::{Failure, FailureClass, FileStore, Network, Outcome, Registry}
 use leadwire_store::Store;
 use sha2::{Digest, Sha256};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use steps::register;
 pub use vault::SecretKey;
 pub use view::*;
 
@@ -74,8 +76,11 @@ pub struct Parts {
     zaps: zaps::LiveZaps,
     checks: fit::Checks,
     listeners: samples::Listeners,
+    callers: hooks::Callers,
+    refusals: hooks::Unstored,
     sources: sources::Sources,
     lanes: lane::Lanes,
+    resting: run::Resting,
     scopes: reconcile::Scopes,
     indexer: history::Indexer,
     /// This installation's part, so that a start on the wrong database sweeps none of its files away.
@@ -110,8 +115,11 @@ impl Engine {
             zaps: Default::default(),
             checks: Default::default(),
             listeners: Default::default(),
+            callers: Default::default(),
+            refusals: Default::default(),
             sources: Default::default(),
             lanes: Default::default(),
+            resting: Default::default(),
             scopes: Default::default(),
             indexer: Default::default(),
             arrivals: Default::default(),

@@ -8,6 +8,9 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// The root that holds facts about the run itself.
+    pub const RUN: &str = "run";
+
     pub fn new() -> Self {
         Self::default()
     }
@@ -24,11 +27,21 @@ impl Scope {
 
     /// Makes `value` readable as `name.key`, beside the other keys of `name`.
     pub fn set_member(&mut self, name: &str, key: &str, value: &Value) {
+        self.members(name).insert(key.to_owned(), value.clone());
+    }
+
+    /// The keys of `name`, to move values in and out without a copy.
+    pub fn members(&mut self, name: &str) -> &mut Map<String, Value> {
         let root = self.slot(name);
         if !root.is_object() {
             *root = Value::Object(Map::new());
         }
-        root[key] = value.clone();
+        root.as_object_mut().expect("it has just been made an object")
+    }
+
+    /// Makes `run.started_at` readable. It is a template's only "now", so that every walk of a run agrees.
+    pub fn set_run(&mut self, started_at: jiff::Timestamp) {
+        self.set_member(Self::RUN, "started_at", &format!("{started_at:.0}").into());
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {

@@ -27,6 +27,11 @@ impl Store {
 
     /// Those of the runs that exist, in the order asked for.
     pub async fn load(&self, ids: &[i64]) -> Result<Vec<StoredRun>> {
+        self.load_rest(ids, &HashMap::new()).await
+    }
+
+    /// [`Store::load`], without the first pages of the runs in `known`, which has their number.
+    pub async fn load_rest(&self, ids: &[i64], known: &HashMap<i64, i64>) -> Result<Vec<StoredRun>> {
         let listed = || ids.iter().copied();
         // The rows are read first, so a journal is never older than its run's status.
         let rows = self.rows(ids).await?;
@@ -34,7 +39,15 @@ impl Store {
             .into_iter()
             .map(|row| (row.id, StoredRun { row, pages: Vec::new(), intents: Vec::new() }))
             .collect();
-        for page in self.pages(ids).await? {
+        let unknown: Vec<i64> = listed().filter(|id| !known.contains_key(id)).collect();
+        let mut pages = self.pages(&unknown).await?;
+        for (run_id, count) in known {
+            let rest = journal::Entity::find()
+                .filter(journal::Column::RunId.eq(*run_id))
+                .filter(journal::Column::Seq.gte(*count));
+            pages.extend(rest.order_by_asc(journal::Column::Seq).all(&self.readers).await?);
+        }
+        for page in pages {
             runs.entry(page.run_id).and_modify(|run| run.pages.push(page.body));
         }
         let intents = intent::Entity::find()

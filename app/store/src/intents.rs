@@ -171,11 +171,6 @@ pub(crate) async fn conclude(tx: &Tx<'_>, finding: &Finding) -> Result<()> {
     Ok(())
 }
 
-pub(crate) async fn is_open(tx: &Tx<'_>, key: &str) -> Result<bool> {
-    let open = intent::Entity::find_by_id(key).select_only().column(intent::Column::RunId);
-    Ok(tx.first_integer(open.filter(intent::Column::State.eq(IntentState::Open)).as_query()).await?.is_some())
-}
-
 pub(crate) async fn close(tx: &Tx<'_>, key: &str) -> Result<()> {
     tx.execute(intent::Entity::delete_many().filter(intent::Column::Key.eq(key)).as_query()).await?;
     Ok(())

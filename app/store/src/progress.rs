@@ -6,12 +6,15 @@ use sea_orm::{
 };
 
 use crate::{
-    Hold, OwnWriteRow, Pending, READY_LANE, Result, RunCause, RunStatus, Store, Tx, Wake,
+    Hold, NEVER, OwnWriteRow, Pending, READY_LANE, Result, RunCause, RunStatus, Store, Tx, WAIT_LANE, Wake,
     entity::{journal, run, unindexed_run},
     intents, now_ms,
     transaction::insert,
     turns,
 };
+
+/// In pages.
+const SHORT_JOURNAL: i64 = 32;
 
 /// The right to write to a run. Every write checks the token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +40,12 @@ pub enum State {
     Blocked {
         reason: String,
     },
+    /// In a delay, a digest or an approval, until that time or until it is woken. With a hold, it waits for a person.
+    Asleep {
+        until: Option<i64>,
+        hold: Option<Hold>,
+        reason: String,
+    },
     Held {
         hold: Hold,
         reason: String,
@@ -53,16 +62,16 @@ pub struct Progress {
     /// The journal's next page and its number.
     pub page: Option<(i64, String)>,
     pub subject: Option<String>,
-    /// A record that the run has just created.
-    pub claim: Option<String>,
-    /// A write that the zap's own trigger may see.
-    pub wrote: Option<OwnWriteRow>,
-    /// The key of an intent that has its answer.
-    pub close_intent: Option<String>,
-    /// The key of the intent that a `Blocked` run waits on.
-    pub await_intent: Option<String>,
-    /// An order key that the run is done with.
-    pub release_turn: Option<String>,
+    /// Records that the run has just created.
+    pub claims: Vec<String>,
+    /// Writes that the zap's own trigger may see.
+    pub wrote: Vec<OwnWriteRow>,
+    /// The keys of intents that have their answers.
+    pub close_intents: Vec<String>,
+    /// Order keys that the run is done with.
+    pub release_turns: Vec<String>,
+    /// Some of its calls are under way. If it has been cancelled, it keeps its lease to record them.
+    pub is_calling: bool,
     /// It may be in line for order keys, all of which it gives up if it finishes.
     pub has_turns: bool,
     /// Why it has failed, or is held for a person.
@@ -111,6 +120,12 @@ impl State {
                 ..plain(status, reason)
             },
             Self::Blocked { reason } => plain(RunStatus::Waiting, Some(reason)),
+            Self::Asleep { until, hold, reason } => Standing {
+                lane: Some(WAIT_LANE.into()),
+                wake_at: Some(until.unwrap_or(NEVER)),
+                hold,
+                ..plain(if hold.is_some() { RunStatus::Held } else { RunStatus::Waiting }, Some(reason))
+            },
             Self::Held { hold, reason } => {
                 Standing { hold: Some(hold), ..plain(RunStatus::Held, Some(reason)) }
             }
@@ -143,21 +158,16 @@ impl Store {
 }
 
 pub(crate) async fn save(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Result<bool> {
-    let mut state = progress.state.clone();
-    // The verdict may have come since the caller looked, and would never wake this run.
-    if let Some(key) = &progress.await_intent
-        && !intents::is_open(tx, key).await?
-    {
-        state = State::ready();
-    }
-    if !move_to(tx, lease, &state, progress).await? {
-        state = State::cancelled();
-        if !move_to(tx, lease, &state, progress).await? {
-            return Ok(false);
-        }
-    }
+    let Some(state) = settle(tx, lease, progress).await? else { return Ok(false) };
     if let Some((seq, page)) = &progress.page {
-        append_page(tx, lease.run_id, *seq, page).await?;
+        // Indexing reads the whole journal, so a long one is indexed each time it has doubled, and at its end.
+        let is_due = *seq < SHORT_JOURNAL || seq.count_ones() == 1;
+        if is_due || matches!(state, State::Finished { .. } | State::Held { .. }) {
+            append_page(tx, lease.run_id, *seq, page).await?;
+        } else {
+            tx.execute(&insert(journal::Model { run_id: lease.run_id, seq: *seq, body: page.clone() }))
+                .await?;
+        }
     }
     if let (State::Finished { status: RunStatus::Succeeded, .. }, Some(root_id)) = (&state, progress.root_id)
     {
@@ -165,33 +175,74 @@ pub(crate) async fn save(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Resu
         let earlier = mend.filter(run::Column::RootId.eq(root_id)).filter(run::Column::RerunAs.is_not_null());
         tx.execute(earlier.as_query()).await?;
     }
-    if let Some(claim) = &progress.claim {
+    for claim in &progress.claims {
         intents::claim(tx, claim).await?;
     }
-    if let Some(write) = &progress.wrote {
+    for write in &progress.wrote {
         tx.execute(&insert(write.clone())).await?;
     }
-    if let Some(key) = &progress.close_intent {
+    for key in &progress.close_intents {
         intents::close(tx, key).await?;
     }
     if progress.has_turns && matches!(state, State::Finished { .. }) {
         turns::release(tx, lease.run_id, None).await?;
-    } else if let Some(key) = &progress.release_turn {
-        turns::release(tx, lease.run_id, Some(key)).await?;
+    } else {
+        for key in &progress.release_turns {
+            turns::release(tx, lease.run_id, Some(key)).await?;
+        }
     }
-    if let State::Parked { lane, wake_at, .. } = &state {
-        tx.announce(Wake { lane: lane.clone(), zap_id: lease.zap_id, at: *wake_at });
+    if let Standing { lane: Some(lane), wake_at: Some(at), .. } = state.columns(lease.token) {
+        tx.announce(Wake { lane, zap_id: lease.zap_id, at });
     }
     Ok(state == State::Running)
 }
 
-/// Fails if the lease is lost. A run that has been asked to stop can only finish.
-async fn move_to(tx: &Tx<'_>, lease: Lease, state: &State, progress: &Progress) -> Result<bool> {
-    let mut update = state
-        .update(lease.token)
-        .filter(run::Column::Id.eq(lease.run_id))
-        .filter(run::Column::Lease.eq(lease.token));
-    if matches!(state, State::Finished { status: RunStatus::Failed, .. } | State::Held { .. }) {
+/// Moves the run, and gives the state that it is to be treated as being in. Gives none if the lease is lost.
+async fn settle(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Result<Option<State>> {
+    if move_to(tx, lease, &progress.state, progress, run::Column::WakeAt.is_null()).await? {
+        return Ok(Some(progress.state.clone()));
+    }
+    // It was woken since it last looked at what it waits for, and that wake will not come again.
+    let (ready, anyhow) = (State::ready(), || Expr::value(true));
+    if progress.state != State::Running && move_to(tx, lease, &ready, progress, anyhow()).await? {
+        return Ok(Some(ready));
+    }
+    if progress.is_calling {
+        let is_ours = tx.execute(renew(lease).as_query()).await? == 1;
+        return Ok(is_ours.then(|| State::Blocked { reason: String::new() }));
+    }
+    let cancelled = State::cancelled();
+    Ok(move_to(tx, lease, &cancelled, progress, anyhow()).await?.then_some(cancelled))
+}
+
+fn renew(lease: Lease) -> UpdateMany<run::Entity> {
+    leased(run::Entity::update_many().col_expr(run::Column::Lease, Expr::value(lease.token)), lease)
+}
+
+fn leased(update: UpdateMany<run::Entity>, lease: Lease) -> UpdateMany<run::Entity> {
+    update.filter(run::Column::Id.eq(lease.run_id)).filter(run::Column::Lease.eq(lease.token))
+}
+
+/// Fails if the lease is lost. A run that has been asked to stop can only finish, and any can rest only if `may_rest`.
+async fn move_to(
+    tx: &Tx<'_>,
+    lease: Lease,
+    state: &State,
+    progress: &Progress,
+    may_rest: Expr,
+) -> Result<bool> {
+    let mut update = match state {
+        // This leaves the mark of a wake in place.
+        State::Running => renew(lease),
+        State::Finished { .. } | State::Held { hold: Hold::ChangedSteps, .. } => {
+            leased(state.update(lease.token), lease)
+        }
+        _ => leased(state.update(lease.token), lease).filter(may_rest),
+    };
+    if matches!(
+        state,
+        State::Finished { status: RunStatus::Failed, .. } | State::Held { .. } | State::Asleep { .. }
+    ) {
         let (key, detail) = progress.cause.clone().map(|cause| (cause.key, cause.detail)).unzip();
         update =
             update.col_expr(run::Column::CauseKey, key.into()).col_expr(run::Column::Cause, detail.into());

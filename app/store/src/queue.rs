@@ -5,7 +5,9 @@ use sea_orm::{
     sea_query::Expr,
 };
 
-use crate::{Hold, Lease, Pending, Result, RunStatus, State, Store, Tx, entity::run, now_ms};
+use crate::{
+    Hold, Lease, Pending, Result, RunStatus, State, Store, Tx, WAIT_LANE, entity::run, now_ms, waits,
+};
 
 /// The lane of runs that wait for no destination, only to be picked up.
 pub const READY_LANE: &str = "";
@@ -70,7 +72,11 @@ impl Store {
             .order_by_asc(run::Column::WakeAt)
             .order_by_asc(run::Column::Id)
             .limit(max_runs + 1);
+        let ends_waits = lane == WAIT_LANE;
         self.write(async move |tx| {
+            if ends_waits {
+                waits::hold_if_paused(tx, zap_id, due_by).await?;
+            }
             let (mut claimed, mut bytes) = (Claimed::default(), 0);
             for [run_id, wake_at, event_bytes] in tx.integers(parked.as_query()).await? {
                 if wake_at > due_by || claimed.leases.len() as u64 == max_runs || bytes >= max_bytes {
@@ -116,10 +122,17 @@ pub(crate) fn blocked() -> Condition {
     Condition::all().add(waits).add(run::Column::Lane.is_null())
 }
 
-/// Wakes a run if it is [`blocked`]. It looks again at what it waits for, so a needless
-/// wake does no harm.
+/// Wakes a run that has begun. It looks again at all that it waits for, so a needless wake does no harm.
+/// A leased run is marked by a `wake_at`, which keeps it from resting before it has looked.
 pub(crate) async fn unblock(tx: &Tx<'_>, run_id: i64) -> Result<u64> {
-    make_ready(tx, blocked().add(run::Column::Id.eq(run_id))).await
+    let it = Condition::all().add(run::Column::Id.eq(run_id)).add(run::Column::FinishedAt.is_null());
+    let mark = run::Entity::update_many().col_expr(run::Column::WakeAt, Expr::value(now_ms()));
+    if tx.execute(mark.filter(it.clone()).filter(run::Column::Lease.is_not_null()).as_query()).await? == 1 {
+        return Ok(1);
+    }
+    let may_go_on =
+        run::Column::Hold.is_not_in([Hold::Paused, Hold::Flood, Hold::Ceiling, Hold::ChangedSteps]);
+    make_ready(tx, it.add(Condition::any().add(run::Column::Hold.is_null()).add(may_go_on))).await
 }
 
 /// Moves runs to the ready lane, and gives their number.

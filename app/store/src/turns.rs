@@ -1,6 +1,8 @@
 //! Order keys. The line is kept in the database, so it holds through retries and restarts and
 //! costs no memory.
 
+use std::sync::atomic::AtomicI64;
+
 use sea_orm::{
     ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, Select, sea_query::OnConflict,
 };
@@ -9,6 +11,8 @@ use crate::{
     Lease, Pending, Progress, Result, State, Store, Tx, entity::turn, id_after, progress::save,
     queue::unblock, transaction::insert,
 };
+
+pub const BEHIND_ANOTHER: &str = "It waits for its turn behind an earlier run.";
 
 impl Store {
     /// Puts the run in line for `key`, unless it is already, and stores its progress. If another
@@ -19,22 +23,44 @@ impl Store {
             if !save(tx, lease, &progress).await? {
                 return Ok(false);
             }
-            let in_line =
-                OnConflict::columns([turn::Column::RunId, turn::Column::Key]).do_nothing().to_owned();
-            // Drawn any earlier, a place could land ahead of a run that has been let through already.
-            let place = id_after(&last_id);
-            let row = turn::Model { run_id: lease.run_id, key: key.clone(), place };
-            tx.execute(insert(row).on_conflict(in_line)).await?;
-            match tx.first_integer(first_in_line().filter(turn::Column::Key.eq(&key)).as_query()).await? {
-                Some(first) if first != lease.run_id => {
-                    let state =
-                        State::Blocked { reason: "It waits for its turn behind an earlier run.".into() };
-                    save(tx, lease, &Progress { state, ..Progress::default() }).await
-                }
-                _ => Ok(true),
+            if join(tx, lease.run_id, &key, &last_id).await? {
+                return Ok(true);
             }
+            let state = State::Blocked { reason: BEHIND_ANOTHER.into() };
+            save(tx, lease, &Progress { state, ..Progress::default() }).await
         })
     }
+
+    /// [`Store::take_turn`] for a run with rounds under way, which keeps its lease. Gives for each
+    /// key whether the run has the turn, or none if it may not go on.
+    pub fn join_lines(
+        &self,
+        lease: Lease,
+        keys: Vec<String>,
+        progress: Progress,
+    ) -> Pending<Option<Vec<bool>>> {
+        let last_id = self.last_id.clone();
+        self.write(async move |tx| {
+            if !save(tx, lease, &progress).await? {
+                return Ok(None);
+            }
+            let mut turns = Vec::with_capacity(keys.len());
+            for key in &keys {
+                turns.push(join(tx, lease.run_id, key, &last_id).await?);
+            }
+            Ok(Some(turns))
+        })
+    }
+}
+
+/// Gives whether the run is first.
+async fn join(tx: &Tx<'_>, run_id: i64, key: &str, last_id: &AtomicI64) -> Result<bool> {
+    let in_line = OnConflict::columns([turn::Column::RunId, turn::Column::Key]).do_nothing().to_owned();
+    // Drawn any earlier, a place could land ahead of a run that has been let through already.
+    let row = turn::Model { run_id, key: key.into(), place: id_after(last_id) };
+    tx.execute(insert(row).on_conflict(in_line)).await?;
+    let first = tx.first_integer(first_in_line().filter(turn::Column::Key.eq(key)).as_query()).await?;
+    Ok(first == Some(run_id))
 }
 
 fn first_in_line() -> Select<turn::Entity> {
@@ -52,9 +78,12 @@ pub(crate) async fn release(tx: &Tx<'_>, run_id: i64, key: Option<&str>) -> Resu
         let key = key.filter(turn::Column::Place.eq(place)).into_query();
         let next = first_in_line()
             .filter(sea_orm::ExprTrait::eq(turn::Column::Key.into_expr(), key))
-            .filter(turn::Column::RunId.ne(run_id));
-        if let Some(next) = tx.first_integer(next.as_query()).await? {
-            unblock(tx, next).await?;
+            .filter(turn::Column::RunId.ne(run_id))
+            .column(turn::Column::Place);
+        for [next, its_place] in tx.integers(next.as_query()).await? {
+            if its_place > place {
+                unblock(tx, next).await?;
+            }
         }
     }
     tx.execute(turn::Entity::delete_many().filter(own).as_query()).await?;

@@ -1,6 +1,6 @@
 //! A zap as the interpreter walks it. Its steps lie in one list, in the document's order, and name each other by index.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use leadwire_expr::Condition;
 use serde_json::{Map, Value};
@@ -45,6 +45,8 @@ pub(crate) struct CompiledStep {
     /// It checks only the settings that have templates in them.
     pub schema: Value,
     pub kind: Kind,
+    /// It is an effect that is asked again after the steps inside it.
+    pub holds_steps: bool,
     pub on_error: Recovery,
     /// The index after the last step that is inside this one.
     pub end: usize,
@@ -76,6 +78,13 @@ impl Zap {
     /// Every step, wherever it is nested.
     pub fn steps(&self) -> impl Iterator<Item = StepRef> + '_ {
         self.steps.iter().map(|step| step.info.clone())
+    }
+}
+
+impl CompiledStep {
+    /// The indexes of all steps in its error path, which come last among those inside it.
+    pub fn error_path(&self) -> Range<usize> {
+        self.on_error.steps.first().copied().unwrap_or(self.end)..self.end
     }
 }
 

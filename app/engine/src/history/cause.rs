@@ -4,11 +4,7 @@ use leadwire_sdk::{Failure, FailureClass};
 use leadwire_store::RunCause;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    digest,
-    journal::{short_label, step_of},
-    to_json,
-};
+use crate::{digest, journal::short_label, to_json};
 
 /// Stored with the run, so that the inbox reads no journal. It holds none of the run's values.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -24,7 +20,7 @@ impl Cause {
     /// Without a step, it is the trigger's failure. Without a failure, the step is held.
     pub fn of(step: Option<&str>, failure: Option<&Failure>, noun: Option<&str>) -> RunCause {
         let cause = Self {
-            step: step.map(|step| step_of(step).into()),
+            step: step.map(|step| leadwire_zap::place::own_id(step).into()),
             code: failure.map(|failure| failure.code.to_string()),
             pointer: failure.and_then(|failure| failure.pointer.clone()),
             title: failure.map(|failure| short_label(&title(failure))),

@@ -81,6 +81,7 @@ fn indexed((run_id, pages): (i64, Vec<String>)) -> IndexedRun {
     words.add_values(&journal.event);
     for step in &journal.steps {
         words.add_values(&step.start.input);
+        words.add_values(&step.last.output);
         if let Some(done) = &step.last.done {
             words.add_values(&done.output);
             words.add_text(done.written.as_ref().map_or("", |written| &written.record));

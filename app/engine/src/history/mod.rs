@@ -4,12 +4,15 @@ mod cause;
 mod correct;
 mod inbox;
 mod index;
+mod inherit;
 mod jobs;
 mod overview;
 mod rerun;
 mod resolve;
+mod rounds;
 mod search;
 mod show;
+mod step_views;
 mod words;
 
 use std::time::Duration;
@@ -18,7 +21,7 @@ pub(crate) use cause::Cause;
 pub(crate) use correct::correct;
 pub(crate) use index::Indexer;
 use leadwire_store::{StoredRun, now_ms};
-pub(crate) use rerun::inherit;
+pub(crate) use inherit::inherit;
 pub(crate) use show::step_error;
 
 use crate::{Engine, Error, Result, millis};

@@ -1,14 +1,22 @@
 //! Re-runs: a new run that inherits what its chain has already done.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use leadwire_sdk::Nature;
 use leadwire_store::{Hold, IntentState, NewRerun, NewRun, RunKind, RunRow, State, StoredRun};
+use leadwire_zap::place;
 
-use super::correct::{accumulate, correct};
+use super::{
+    correct::{accumulate, correct},
+    inherit::{handled_failures, inherit},
+};
 use crate::{
-    Engine, Error, Rerun, RerunFrom, RerunVersion, Result,
-    journal::{Entry, Inherited, Journal, step_of},
+    Engine, Error, Rerun, RerunVersion, Result,
+    journal::{Entry, Journal},
+    steps::{Callee, SUB_ZAP},
     to_json,
     zaps::Version,
 };
@@ -55,6 +63,7 @@ impl Engine {
         let mut journal = Journal::read(&pages)?;
         let (mut event, mut corrections) = (journal.event.take(), std::mem::take(&mut journal.corrections));
         accumulate(&mut corrections, correct(&mut event, &how.set)?);
+        let handled = handled_failures(&journal, row.status, how);
         let inherited = inherit(journal, how);
 
         let wrote = inherited
@@ -62,21 +71,25 @@ impl Engine {
             .filter(|effect| effect.nature != Nature::Read)
             .map(|effect| (&effect.id, &effect.uses));
         let may_have = intents.iter().filter(|intent| intent.state != IntentState::NotApplied);
-        let mut writes = wrote.chain(may_have.map(|intent| (&intent.step, &intent.action)));
-        let orphan = writes.find(|(id, uses)| {
-            !version.zap.steps().any(|step| step.id == step_of(id) && step.uses == **uses)
-        });
+        let writes = wrote.chain(may_have.map(|intent| (&intent.step, &intent.action)));
+        let mut orphan = None;
+        for (shape, uses) in writes.map(|(id, uses)| (place::shape(id), uses)).collect::<BTreeSet<_>>() {
+            if !self.has_step(&version, &shape, uses).await? {
+                orphan.get_or_insert((place::id(&shape).to_owned(), uses));
+            }
+        }
         let state = orphan.map_or_else(State::ready, |(id, uses)| State::Held {
             hold: Hold::ChangedSteps,
             reason: format!(
                 "The step “{id}” ({uses}) has already been carried out for this event, and version {} has no such \
-                 step. If another step does its work now, going on would do it twice.",
+                 step in that place. If another step does its work now, going on would do it twice.",
                 version.number
             ),
         });
 
         let entries = inherited.into_iter().map(|effect| Entry::Inherited(Box::new(effect)));
-        let entries: Vec<Entry> = entries.chain(corrections.into_iter().map(Entry::Corrected)).collect();
+        let entries: Vec<Entry> =
+            entries.chain(handled).chain(corrections.into_iter().map(Entry::Corrected)).collect();
         let run = NewRun {
             id: self.store.next_id(),
             version: version.number,
@@ -88,6 +101,22 @@ impl Engine {
         };
         self.indexer.note_activity();
         Ok(NewRerun { parent: row, run, inheritance: to_json(&entries) })
+    }
+
+    /// Whether a run of `version` has such a step, inside the same loops and sub-zaps.
+    async fn has_step(&self, version: &Arc<Version>, shape: &str, uses: &str) -> Result<bool> {
+        let (mut version, mut calls) = (version.clone(), shape.split(':'));
+        let step = calls.next_back().unwrap_or(shape);
+        for call in calls {
+            let steps = version.document.all_steps();
+            let caller = steps.iter().find(|placed| placed.step.id.as_deref() == Some(place::id(call)));
+            let Some(caller) = caller.filter(|_| version.zap.has_step(call, SUB_ZAP)) else {
+                return Ok(false);
+            };
+            let Ok(callee) = Callee::named(&caller.step.with).live(self).await? else { return Ok(false) };
+            version = callee.0;
+        }
+        Ok(version.zap.has_step(step, uses))
     }
 
     async fn rerun_version(
@@ -108,40 +137,4 @@ impl Engine {
             }
         }
     }
-}
-
-/// Everything that the chain has done, up to and with the run whose journal is `parent`.
-pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
-    let mut effects = parent.inherited;
-    for step in parent.steps {
-        let Some(done) = step.last.done else { continue };
-        let known =
-            effects.iter().position(|effect| effect.id == step.last.id && effect.uses == step.start.uses);
-        let earlier = known.map(|index| effects.remove(index));
-        let created = done.written.clone().filter(|written| written.claim.is_some());
-        effects.push(Inherited {
-            id: step.last.id,
-            uses: step.start.uses,
-            nature: step.start.nature,
-            done,
-            created: created.or(earlier.and_then(|earlier| earlier.created)),
-            reuse: true,
-        });
-    }
-    if how.from == RerunFrom::Start {
-        for effect in &mut effects {
-            effect.reuse = match effect.nature {
-                Nature::Message => !how.repeat,
-                // A person vouched for the record without naming it, so it could only be created again.
-                Nature::Record => effect.done.written.is_none(),
-                Nature::Read => false,
-            };
-        }
-    }
-    if !how.set.is_empty() {
-        // They may have looked for the wrong value. An earlier read stays, since a write has built on it.
-        let last_reads = effects.iter_mut().rev().take_while(|effect| effect.nature == Nature::Read);
-        last_reads.for_each(|effect| effect.reuse = false);
-    }
-    effects
 }

@@ -17,9 +17,11 @@ impl Engine {
         let (run_id, hold) = (run.row.id, run.row.hold);
         let resolved = match (resolution, hold, unclear_intent(&run)?) {
             (Resolution::Dismiss, ..) => self.store.dismiss(run_id).await?,
-            (Resolution::Approve(_), Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling)), _) => {
-                self.store.release(run_id, hold, None).await?
-            }
+            (
+                Resolution::Approve(_),
+                Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling)),
+                _,
+            ) => self.store.release(run_id, hold, None).await?,
             (Resolution::SendAgain, Some(hold), Some(intent)) => {
                 self.store.release(run_id, hold, Some(not_applied(intent.key))).await?
             }
@@ -39,7 +41,9 @@ impl Engine {
             return self.run(id).await;
         }
         Err(Error::Conflict(String::from(match hold {
-            Some(Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling) => "This run can be approved or cancelled.",
+            Some(Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling) => {
+                "This run can be approved or cancelled."
+            }
             Some(Hold::UnknownOutcome) => {
                 "This run needs to be told whether to adopt a record or to send again."
             }
@@ -64,9 +68,10 @@ impl Engine {
 
     async fn choose(&self, run: &StoredRun, record: Option<String>) -> Result<bool> {
         let journal = Journal::read(&run.pages)?;
-        let chosen =
-            journal.matches().iter().find(|found| Some(&*found.record) == record.as_deref().map(str::trim));
-        let (Some(chosen), Some(step)) = (chosen, journal.steps.last()) else {
+        let step = journal.at_fault();
+        let mut matches = step.into_iter().flat_map(|step| step.matches());
+        let chosen = matches.find(|found| Some(&*found.record) == record.as_deref().map(str::trim));
+        let (Some(chosen), Some(step)) = (chosen, step) else {
             return Err(Error::invalid("/record", "Give the id of one of the run's candidates."));
         };
         let choice = Choice { step: step.last.id.clone(), record: chosen.record.clone() };
@@ -113,16 +118,14 @@ fn unclear_intent(run: &StoredRun) -> Result<Option<IntentRow>> {
     if run.row.hold != Some(Hold::UnknownOutcome) {
         return Ok(None);
     }
-    let journal = Journal::read(&run.pages)?;
-    let is_held_step = |intent: &IntentRow| {
-        journal
-            .steps
-            .last()
-            .is_some_and(|step| step.last.id == intent.step && step.start.uses == intent.action)
+    Ok(first_unclear(&run.intents, &Journal::read(&run.pages)?).cloned())
+}
+
+/// Of the intents that a person has to decide on, the one whose step was reached first.
+pub(super) fn first_unclear<'a>(intents: &'a [IntentRow], journal: &Journal) -> Option<&'a IntentRow> {
+    let is_held = |intent: &&IntentRow| {
+        let step = journal.step(&intent.step);
+        intent.state == IntentState::Unclear && step.is_some_and(|step| step.start.uses == intent.action)
     };
-    Ok(run
-        .intents
-        .iter()
-        .find(|intent| intent.state == IntentState::Unclear && is_held_step(intent))
-        .cloned())
+    intents.iter().filter(is_held).min_by_key(|intent| journal.position(&intent.step))
 }

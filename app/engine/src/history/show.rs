@@ -1,23 +1,20 @@
 use leadwire_sdk::Failure;
-use leadwire_store::{IntentState, RunRow, StoredRun, now_ms};
+use leadwire_store::{NEVER, RunRow, StoredRun, now_ms};
 
-use super::cause;
+use super::{cause, resolve::first_unclear};
 use crate::{
-    AttemptView, CandidateView, Engine, RecordLink, Result, RunStatus, RunSummary, RunView, StepError,
-    StepStatus, StepView,
-    journal::{Journal, StepHistory, step_of},
-    reconcile::Unclear,
-    timestamp,
+    CandidateView, Engine, RecordLink, Result, RunStatus, RunSummary, RunView, StepError, journal::Journal,
+    reconcile::Unclear, timestamp,
 };
 
 impl Engine {
     pub async fn run(&self, id: &str) -> Result<RunView> {
         let StoredRun { row, pages, intents } = self.stored_run(id).await?;
         let journal = Journal::read(&pages)?;
-        let mut candidates = journal.matches().to_vec();
-        for intent in intents.iter().filter(|intent| intent.state == IntentState::Unclear) {
+        let mut candidates = journal.at_fault().map_or(&[][..], |step| step.matches()).to_vec();
+        if let Some(intent) = first_unclear(&intents, &journal) {
             let unclear: Unclear = serde_json::from_str(intent.finding.as_deref().unwrap_or_default())?;
-            candidates.extend(unclear.candidates);
+            candidates = unclear.candidates;
         }
         let candidates = candidates.into_iter().map(|found| CandidateView {
             record: RecordLink { id: found.record, label: found.label, url: found.url },
@@ -26,35 +23,13 @@ impl Engine {
         let attention = self.store.attention_of(row.id).await?;
         Ok(RunView {
             trigger: journal.event,
-            steps: self.step_views(journal.steps, row.status),
+            steps: self.first_steps(journal.steps, row.status),
             corrections: journal.corrections,
             cause: attention.map(|attention| cause::key(row.zap_id, &attention)),
+            approval: self.open_approval(&row).await?,
             summary: self.run_summaries(vec![row]).await?.remove(0),
             candidates: candidates.collect(),
         })
-    }
-
-    /// A step's second write shows as part of the step.
-    fn step_views(&self, steps: Vec<StepHistory>, run: RunStatus) -> Vec<StepView> {
-        let mut views: Vec<StepView> = Vec::new();
-        for step in steps {
-            let action = self.registry.actions.get(step.start.uses.as_str());
-            let remark =
-                action.zip(step.last.done.as_ref()).and_then(|(action, done)| action.handler.remark(done));
-            let mut view = step_view(step, run);
-            view.note =
-                view.note.into_iter().chain(remark).reduce(|first, second| format!("{first} {second}"));
-            match views.last_mut().filter(|first| first.id == step_of(&view.id)) {
-                Some(first) => {
-                    (first.status, first.error, first.also) = (view.status, view.error, view.record);
-                    first
-                        .attempts
-                        .extend(view.attempts.into_iter().filter(|attempt| attempt.error.is_some()));
-                }
-                None => views.push(view),
-            }
-        }
-        views
     }
 
     pub(super) async fn run_summaries(&self, rows: Vec<RunRow>) -> Result<Vec<RunSummary>> {
@@ -98,40 +73,8 @@ impl Engine {
             dismissed: row.dismissed,
             created_at: timestamp(row.created_at),
             finished_at: row.finished_at.map(timestamp),
-            wake_at: row.wake_at.filter(|at| *at > now_ms()).map(timestamp),
+            wake_at: row.wake_at.filter(|at| (now_ms()..NEVER).contains(at)).map(timestamp),
         }
-    }
-}
-
-fn step_view(StepHistory { start, last, attempts }: StepHistory, run: RunStatus) -> StepView {
-    let (output, written) = last.done.map(|done| (done.output, done.written)).unwrap_or_default();
-    let attempts = attempts.into_iter().map(|(attempt, error)| AttemptView {
-        started_at: timestamp(attempt.at),
-        duration_ms: attempt.ms,
-        error: error.map(step_error),
-    });
-    StepView {
-        id: last.id,
-        name: start.name,
-        uses: start.uses,
-        status: match (last.status, run) {
-            (StepStatus::Waiting | StepStatus::Held, RunStatus::Cancelled) => StepStatus::Cancelled,
-            (StepStatus::Waiting | StepStatus::Held, RunStatus::Held) => StepStatus::Held,
-            (StepStatus::Held, _) => StepStatus::Waiting,
-            (status, _) => status,
-        },
-        input: start.input,
-        output,
-        error: last.error.map(step_error),
-        note: last.note,
-        missing: start.missing,
-        record: written.map(|written| RecordLink {
-            id: written.record,
-            label: written.label,
-            url: written.url,
-        }),
-        also: None,
-        attempts: attempts.collect(),
     }
 }
 

@@ -106,7 +106,7 @@ impl Call<'_> {
                 lease: ticket.lease,
                 key: ticket.intent_key.clone(),
                 scope: scope.clone(),
-                step: ticket.step.id.clone(),
+                step: ticket.place.clone(),
                 action: ticket.step.uses.clone(),
                 connection: ticket.step.connection.clone(),
                 intent: intent.to_string(),

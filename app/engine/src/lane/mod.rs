@@ -46,6 +46,7 @@ pub(crate) struct Job {
 pub(crate) struct Ticket {
     pub lease: Lease,
     pub step: StepRef,
+    pub place: String,
     pub intent_key: String,
     pub is_retry: bool,
 }

@@ -88,15 +88,21 @@ impl Lane {
         let (max_runs, max_bytes) = (slots.min(MAX_FETCH) as u64, (slots * SLOT_BYTES) as i64);
         let claimed = engine.store.claim(&self.name, zap_id, due_by, max_runs, max_bytes).await?;
         let ids: Vec<i64> = claimed.leases.iter().map(|(lease, _)| lease.run_id).collect();
+        let mut kept: HashMap<_, _> =
+            ids.iter().filter_map(|id| Some((*id, engine.resting.take(*id)?))).collect();
+        let known = kept.iter().map(|(id, course)| (*id, course.last_page())).collect();
         let loaded = engine
             .store
-            .load(&ids)
+            .load_rest(&ids, &known)
             .await
             .inspect_err(|error| tracing::error!(%error, "runs could not be read"));
         let mut loaded: HashMap<_, _> = loaded.into_iter().flatten().map(|run| (run.row.id, run)).collect();
         for (lease, due_since) in claimed.leases {
             let run = match loaded.remove(&lease.run_id) {
-                Some(stored) => Run::resumed(engine, lease, stored, (self.name.clone(), due_since)).await,
+                Some(stored) => {
+                    let kept = kept.remove(&lease.run_id);
+                    Run::resumed(engine, lease, stored, kept, (self.name.clone(), due_since)).await
+                }
                 None => Err(leadwire_store::Error::Closed.into()),
             };
             let state = match run {

@@ -1,44 +1,72 @@
-//! What a run does with its lane's answer: the engine's response to each class of failure.
+//! What a run does with an effect's answer: the engine's response to each class of failure.
 
 use leadwire_sdk::{Failure, FailureClass};
-use leadwire_store::{Hold, RunStatus, State, now_ms};
+use leadwire_store::{Hold, READY_LANE, RunStatus, State, now_ms};
 
-use super::{Run, backoff, effect::Flow};
+use super::{Run, backoff, core::Reply, effect::Task};
 use crate::{
-    StepStatus,
+    Result, StepStatus,
     journal::StepRecord,
     lane::{Answer, Closure},
     millis,
-    zaps::scrub_failure,
 };
 
-impl Run {
+pub(super) struct Answered {
+    pub task: Task,
+    pub record: StepRecord,
+    pub given: Given,
+}
+
+pub(super) enum Given {
     /// `due_since` is for how long the run had been ready in this lane's backlog.
-    pub(super) fn take_answer(
+    Lane {
+        answer: Answer,
+        lane: String,
+        due_since: Option<i64>,
+    },
+    Core(Result<Reply>),
+}
+
+impl Run {
+    pub(super) fn take_answer(&mut self, Answered { task, record, given }: Answered) -> Result<()> {
+        match given {
+            Given::Lane { answer, lane, due_since } => {
+                self.take_lane_answer(task, record, answer, lane, due_since)
+            }
+            Given::Core(reply) => self.take_core_reply(task, record, reply?),
+        }
+        Ok(())
+    }
+
+    fn take_lane_answer(
         &mut self,
+        task: Task,
         record: StepRecord,
         answer: Answer,
         lane: String,
         due_since: Option<i64>,
-    ) -> Flow {
-        let park = |wake_at, status, reason| Flow::Leave(State::Parked { lane, wake_at, status, reason });
+    ) {
+        let wake_at = due_since.unwrap_or_else(now_ms);
         let (result, attempt, once) = match answer {
             Answer::Called { result, attempt, once } => (result, attempt, once),
             Answer::NoRoom => {
-                // Nothing here is worth a page, since the walk computes it again.
-                self.unsaved.entries.clear();
-                return park(due_since.unwrap_or_else(now_ms), RunStatus::Queued, None);
+                return self
+                    .wait(record, State::Parked { lane, wake_at, status: RunStatus::Queued, reason: None });
             }
             Answer::Closed(Closure { status, reason, is_lasting }) => {
                 if is_lasting && due_since.is_some_and(backoff::is_over) {
-                    return Flow::Leave(
-                        self.fail(record, backoff::give_up(Failure::retry("UNREACHABLE", reason))),
+                    return self.give_up(
+                        task,
+                        record,
+                        backoff::give_up(Failure::retry("UNREACHABLE", reason)),
                     );
                 }
-                if record.start.is_some() {
-                    self.note(record);
-                }
-                return park(due_since.unwrap_or_else(now_ms), status, Some(reason));
+                let state = State::Parked { lane, wake_at, status, reason: Some(reason) };
+                return if record.start.is_some() {
+                    self.note_and_wait(record, state)
+                } else {
+                    self.wait(record, state)
+                };
             }
         };
         let record = StepRecord { attempt: Some(attempt), ..record };
@@ -48,47 +76,52 @@ impl Run {
         if let Some(sending) = sending.as_ref().filter(|_| is_unknown || !self.intents.is_empty()) {
             sending.scope.nudge();
         }
-        self.unsaved.sending = sending;
-        let failure = match (result, intent_key) {
-            (Err(failure), Some(key)) if is_unknown => {
-                return Flow::Leave(self.await_verdict(record, self.without_secrets(failure), key));
+        self.unsaved.sendings.extend(sending);
+        match (result, intent_key) {
+            (Err(failure), Some(_)) if is_unknown => {
+                self.await_verdict(record, self.without_secrets(&task.id, failure));
             }
             (Ok(done), key) => {
-                self.unsaved.progress.close_intent = key;
-                self.unsaved.progress.claim = done.written.as_ref().and_then(|written| written.claim.clone());
-                return self.succeed(record, done);
+                self.unsaved.progress.close_intents.extend(key);
+                self.unsaved
+                    .progress
+                    .claims
+                    .extend(done.written.as_ref().and_then(|written| written.claim.clone()));
+                self.succeed(task, record, done);
             }
             (Err(failure), key) => {
-                self.unsaved.progress.close_intent = key;
-                self.without_secrets(failure)
+                self.unsaved.progress.close_intents.extend(key);
+                self.take_failure(task, record, failure, lane);
             }
-        };
-
-        let spent: Vec<i64> = self
-            .past
-            .step(&record.id)
-            .into_iter()
-            .flat_map(|past| past.spent_attempts())
-            .map(|spent| spent.at)
-            .collect();
-        let (delay, closure) = match failure.class {
-            FailureClass::Permanent if failure.asks_for_choice() => {
-                let reason = failure.message.clone();
-                self.note(StepRecord { status: StepStatus::Held, error: Some(failure), ..record });
-                return Flow::Leave(State::Held { hold: Hold::SeveralMatches, reason });
-            }
-            FailureClass::Permanent => return Flow::Leave(self.fail(record, failure)),
-            FailureClass::Throttled | FailureClass::Auth => (0, Closure::of(&failure)),
-            _ if spent.first().copied().is_some_and(backoff::is_over) => {
-                return Flow::Leave(self.fail(record, backoff::give_up(failure)));
-            }
-            _ => (millis(backoff::delay(spent.len(), failure.retry_after)), Closure::of(&failure)),
-        };
-        self.note(StepRecord { error: Some(failure), ..record });
-        park(now_ms() + delay, closure.status, Some(closure.reason))
+        }
     }
 
-    fn without_secrets(&self, failure: Failure) -> Failure {
-        scrub_failure(&self.version.secrets, failure)
+    pub(super) fn take_failure(&mut self, task: Task, record: StepRecord, failure: Failure, lane: String) {
+        let failure = self.without_secrets(&task.id, failure);
+        let past = self.course.journal.step(&record.id).into_iter();
+        let spent: Vec<i64> = past.flat_map(|past| past.spent_attempts()).map(|spent| spent.at).collect();
+        let delay = match failure.class {
+            FailureClass::Permanent if failure.asks_for_choice() => {
+                let state = State::Held { hold: Hold::SeveralMatches, reason: failure.message.clone() };
+                let record = StepRecord { status: StepStatus::Held, error: Some(failure), ..record };
+                return self.note_and_wait(record, state);
+            }
+            FailureClass::Permanent => return self.give_up(task, record, failure),
+            // The lane has closed, and keeps the run until it opens. A core step has no such lane.
+            FailureClass::Throttled | FailureClass::Auth if lane != READY_LANE => 0,
+            FailureClass::Throttled | FailureClass::Auth => millis(backoff::delay(5, failure.retry_after)),
+            _ if spent.first().copied().is_some_and(backoff::is_over) => {
+                return self.give_up(task, record, backoff::give_up(failure));
+            }
+            _ => millis(backoff::delay(spent.len(), failure.retry_after)),
+        };
+        let (Closure { status, reason, .. }, wake_at) = (Closure::of(&failure), now_ms() + delay);
+        let record = StepRecord { error: Some(failure), retry_at: Some(wake_at), ..record };
+        self.note_and_wait(record, State::Parked { lane, wake_at, status, reason: Some(reason) });
+    }
+
+    fn give_up(&mut self, task: Task, record: StepRecord, failure: Failure) {
+        self.give_up_turn(task.turn);
+        self.fail(&task.at, record, failure);
     }
 }

@@ -1,136 +1,150 @@
-//! Getting one effect's result: from the journal, the re-run chain, a verdict, or the destination.
+//! Starting the effects that are due, unless a verdict on an earlier sending settles them.
 
-use leadwire_sdk::{Done, EffectContext, Failure, Nature, Route};
-use leadwire_store::{Hold, IntentRow, IntentState, State};
-use leadwire_zap::{Effect, StepInfo};
+use futures_util::FutureExt;
+use leadwire_sdk::{Done, EffectContext, Failure, Route, erased::Opaque};
+use leadwire_store::{Hold, IntentRow, IntentState, RunStatus, State, now_ms};
+use leadwire_zap::Reached;
+use serde_json::Value;
 
-use super::{Run, backoff};
+use super::{
+    Calls, Leaving, Run,
+    answer::{Answered, Given},
+    backoff,
+};
 use crate::{
     Result, StepStatus,
-    journal::{StepRecord, short_label, step_of},
-    lane::{self, Job, Ticket},
+    journal::StepRecord,
+    lane::{Job, Ticket},
     reconcile::{Applied, CHECKING, Unclear},
-    zaps::scrub,
 };
 
-pub(super) enum Flow {
-    /// The walk has the effect's output.
-    Go,
-    /// The run is to be stored in this state.
-    Leave(State),
-    /// The run has been stored, and is no longer ours.
-    Left,
+/// One effect of a step.
+pub(super) struct Task {
+    /// The step's place, with a suffix for its second write.
+    pub id: String,
+    pub at: Reached,
+    /// The second write that follows this one, and the step's input.
+    pub second: Option<Box<(Route, Value)>>,
+    /// The write that this one follows.
+    pub first: Option<Done>,
+    pub turn: Option<String>,
 }
 
-pub(super) struct FollowUp {
-    pub route: Route,
-    pub first: Done,
+pub(super) struct Due {
+    pub task: Task,
+    pub record: StepRecord,
+    pub work: Work,
+}
+
+pub(super) enum Work {
+    Action { lane: String, batch_key: String, input: Opaque },
+    Core(Value),
 }
 
 impl Run {
-    pub(super) async fn perform(&mut self, effect: Effect, follow_up: Option<FollowUp>) -> Result<Flow> {
-        let Effect { step, mut input, missing } = effect;
-        if let Some(done) = self.past.step(&step.id).and_then(|past| past.last.done.as_ref()) {
-            if follow_up.is_none() {
-                self.walk.complete(&done.output);
-            }
-            return Ok(Flow::Go);
+    /// Gives how the run leaves, if it may not go on.
+    pub(super) async fn start_due(&mut self, calls: &mut Calls) -> Result<Option<Leaving>> {
+        let Some(due) = self.line_up(!calls.is_empty()).await? else { return Ok(Some(Leaving::Rests)) };
+        for due in due {
+            let Some(Due { task, record, work }) = self.still_to_send(due)? else { continue };
+            let given = match work {
+                Work::Core(input) => self.start_core(&task, input).map(Given::Core).boxed(),
+                Work::Action { lane, batch_key, input } => {
+                    let due_since = self.due_since(&lane);
+                    // The rounds share the run's event, so only one counts it.
+                    let bytes = if calls.is_empty() { self.event_bytes } else { 0 };
+                    let job =
+                        Job { bytes, from_backlog: due_since.is_some(), ..self.job(&task, batch_key, input) };
+                    let answer = self.engine.lane(&lane).submit(job);
+                    answer.map(move |answer| Given::Lane { answer, lane, due_since }).boxed()
+                }
+            };
+            calls.push(given.map(|given| Answered { task, record, given }).boxed());
         }
-        let action = self.engine.registry.actions[step.uses.as_str()].clone();
-        let (mut routed, mut follows) = (action.handler.route(&input), None);
-        if let Some(FollowUp { route, first }) = follow_up {
-            routed = routed.map(|(own, input)| (Route { noun: own.noun, ..route }, input));
-            // The journal has the input already.
-            (input, follows) = (serde_json::Value::Null, Some(first));
+        if !calls.is_empty() {
+            self.fed_by = None;
         }
-        let nature = routed.as_ref().map_or(Nature::Read, |(route, _)| route.nature);
-        let start = self.step_start(&step, nature, input, missing);
-        let record = StepRecord { start, ..StepRecord::new(&step, StepStatus::Waiting) };
-        let (route, input) = match routed {
-            Ok(routed) => routed,
-            Err(failure) => return Ok(Flow::Leave(self.fail(record, failure))),
-        };
-        self.noun = route.noun;
-        if let Some(subject) = &route.subject {
-            self.unsaved.progress.subject = Some(short_label(subject));
-        }
+        Ok(None)
+    }
 
-        let inherited =
-            self.past.inherited.iter().find(|effect| effect.id == step.id && effect.uses == step.uses);
-        if let Some(effect) = inherited.filter(|effect| effect.reuse) {
-            let note = Some("An earlier run already did this, so it was not done again.".into());
-            return Ok(self.succeed(StepRecord { note, ..record }, effect.done.clone()));
+    fn due_since(&self, lane: &str) -> Option<i64> {
+        self.fed_by.as_ref().filter(|(fed_by, _)| fed_by == lane).map(|(_, since)| *since)
+    }
+
+    pub(super) fn intent_of(&self, task: &Task) -> Option<&IntentRow> {
+        self.intents.iter().find(|intent| intent.step == task.id && intent.action == task.at.step.uses)
+    }
+
+    fn still_to_send(&mut self, due: Due) -> Result<Option<Due>> {
+        let past = self.course.journal.step(&due.task.id);
+        if let Some(intent) = self.intent_of(&due.task) {
+            if intent.state != IntentState::NotApplied {
+                return self.follow_verdict(due.task, due.record, intent.clone()).map(|()| None);
+            }
+            if let Some(failure) = past.and_then(backoff::give_up_resending) {
+                self.give_up_turn(due.task.turn);
+                self.fail(&due.task.at, due.record, failure);
+                return Ok(None);
+            }
         }
-        let choice =
-            self.past.choices.iter().rfind(|choice| choice.step == step.id).map(|choice| &choice.record);
+        // Another round may be why the run was woken.
+        if let (Work::Action { lane, .. }, Some(last)) = (&due.work, past.map(|past| &past.last))
+            && let Some(wake_at) = last.retry_at.filter(|at| *at > now_ms())
+            && due.task.at.has_siblings
+            && self.due_since(lane).is_none()
+        {
+            let reason = last.error.as_ref().map(|failure| failure.message.clone());
+            let state = State::Parked { lane: lane.clone(), wake_at, status: RunStatus::Waiting, reason };
+            self.wait(due.record, state);
+            return Ok(None);
+        }
+        Ok(Some(due))
+    }
+
+    fn job(&self, task: &Task, batch_key: String, input: Opaque) -> Job {
+        let (journal, step) = (&self.course.journal, &task.at.step);
+        let inherited = journal.inherited(&task.id, &step.uses);
+        let choice = journal.choices.get(&task.id);
         let used = inherited.and_then(|effect| Some(&effect.done.written.as_ref()?.record));
         let effect = EffectContext {
-            key: format!("{}-{}-{}", self.engine.installation, self.root_id, step.id),
+            key: self.key(&task.id),
             files: self.engine.folder(self.version.zap_id, self.root_id),
             earlier: inherited.and_then(|effect| effect.created.clone()),
-            found: serde_json::Value::Null,
+            found: Value::Null,
             chosen: choice.or(used).cloned(),
-            follows,
+            follows: task.first.clone(),
         };
-
-        let lane = match (&step.connection, route.origin) {
-            (Some(connection), _) => lane::of_connection(connection),
-            (None, origin) => origin.unwrap_or_else(|| step.uses.clone()),
-        };
-        let turn = route.order_key.map(|key| format!("{lane}/{}", crate::digest(&key)));
-        let may_go_on = match &turn {
-            Some(key) => self.take_turn(key.clone()).await?,
-            None => !self.unsaved.has_result || self.save(State::Running).await?,
-        };
-        if !may_go_on {
-            return Ok(Flow::Left);
-        }
-
-        let intent = self.intents.iter().find(|intent| intent.step == step.id && intent.action == step.uses);
-        let resent = intent.and(self.past.step(&step.id));
-        if intent.is_some_and(|intent| intent.state == IntentState::NotApplied)
-            && let Some(failure) = resent.and_then(backoff::give_up_resending)
-        {
-            return Ok(Flow::Leave(self.fail(record, failure)));
-        }
-        let flow = match intent.filter(|intent| intent.state != IntentState::NotApplied).cloned() {
-            Some(intent) => self.follow_verdict(record, intent)?,
-            None => {
-                let batch_key = match resent.map_or(0, |past| past.attempts.len()) {
-                    0 => route.batch_key,
-                    tries => format!("{}/{}", route.batch_key, backoff::company(self.lease.run_id, tries)),
-                };
-                let (fed_by, due_since) = self.fed_by.take().filter(|(fed_by, _)| *fed_by == lane).unzip();
-                let ticket = Ticket {
-                    lease: self.lease,
-                    intent_key: intent_key(&effect, &step),
-                    is_retry: self.past.step(&step.id).is_some_and(|past| !past.attempts.is_empty()),
-                    step,
-                };
-                let bytes = self.event_bytes;
-                let job =
-                    Job { ticket, action, input, effect, batch_key, bytes, from_backlog: fed_by.is_some() };
-                let answer = self.engine.lane(&lane).submit(job).await;
-                self.take_answer(record, answer, lane, due_since)
+        let tries = journal.step(&task.id).map_or(0, |past| past.attempts.len());
+        let batch_key = match self.intent_of(task) {
+            Some(_) if tries > 0 => {
+                let row = self.lease.run_id.wrapping_add((task.at.items >> 32) as i64);
+                format!("{batch_key}/{}", backoff::company(row, tries))
             }
+            _ => batch_key,
         };
-        if matches!(flow, Flow::Go) {
-            self.unsaved.progress.release_turn = turn;
-        }
-        Ok(flow)
+        let ticket = Ticket {
+            lease: self.lease,
+            // It names the action too, so that a step that a re-run has replaced inherits no intent.
+            intent_key: format!("{}/{}", effect.key, step.uses),
+            is_retry: tries > 0,
+            place: task.id.clone(),
+            step: step.clone(),
+        };
+        let action = self.engine.registry.actions[step.uses.as_str()].clone();
+        Job { ticket, action, input, effect, batch_key, bytes: 0, from_backlog: false }
     }
 
     /// The effect was sent before and never answered.
-    fn follow_verdict(&mut self, record: StepRecord, intent: IntentRow) -> Result<Flow> {
+    fn follow_verdict(&mut self, task: Task, record: StepRecord, intent: IntentRow) -> Result<()> {
         let finding = intent.finding.as_deref().unwrap_or_default();
-        Ok(match intent.state {
+        match intent.state {
             IntentState::Applied => {
                 let Applied { written, note } = serde_json::from_str(finding)?;
                 let action = &self.engine.registry.actions[intent.action.as_str()].handler;
-                let nothing = Done { output: serde_json::Value::Null, written: None };
+                let nothing = Done { output: Value::Null, written: None };
                 let done = written.map_or(nothing, |written| action.adopted(written));
-                self.unsaved.progress.close_intent = Some(intent.key);
-                self.succeed(StepRecord { note: Some(note), ..record }, done)
+                self.unsaved.progress.close_intents.push(intent.key);
+                self.succeed(task, StepRecord { note: Some(note), ..record }, done);
             }
             IntentState::Unclear => {
                 let Unclear { reason, .. } = serde_json::from_str(finding)?;
@@ -139,8 +153,8 @@ impl Run {
                     step = record.id,
                     "a run is held for a person to resolve"
                 );
-                self.note(StepRecord { status: StepStatus::Held, note: Some(reason.clone()), ..record });
-                Flow::Leave(State::Held { hold: Hold::UnknownOutcome, reason })
+                let record = StepRecord { status: StepStatus::Held, note: Some(reason.clone()), ..record };
+                self.note_and_wait(record, State::Held { hold: Hold::UnknownOutcome, reason });
             }
             _ => {
                 self.engine.scope(&intent.scope).nudge();
@@ -148,38 +162,24 @@ impl Run {
                     "INTERRUPTED",
                     "Leadwire stopped before it had the answer to this step.",
                 );
-                Flow::Leave(self.await_verdict(record, failure, intent.key))
+                self.await_verdict(record, failure);
             }
-        })
+        }
+        Ok(())
     }
 
-    pub(super) fn await_verdict(
-        &mut self,
-        record: StepRecord,
-        failure: Failure,
-        intent_key: String,
-    ) -> State {
-        let reason = format!("{} {CHECKING}", failure.message);
+    pub(super) fn await_verdict(&mut self, record: StepRecord, failure: Failure) {
+        let state = State::Blocked { reason: format!("{} {CHECKING}", failure.message) };
         if record.attempt.is_some() || record.start.is_some() {
-            self.note(StepRecord { error: Some(failure), ..record });
+            self.note_and_wait(StepRecord { error: Some(failure), ..record }, state);
+        } else {
+            self.wait(record, state);
         }
-        self.unsaved.progress.await_intent = Some(intent_key);
-        State::Blocked { reason }
     }
 
-    pub(super) fn succeed(&mut self, record: StepRecord, mut done: Done) -> Flow {
-        scrub(&self.version.secrets, &mut done.output);
-        self.note_own_write(&done);
-        if step_of(&record.id) == record.id {
-            self.walk.complete(&done.output);
-        }
-        self.note(StepRecord { status: StepStatus::Succeeded, done: Some(done), ..record });
-        self.unsaved.has_result = true;
-        Flow::Go
+    pub(super) fn succeed(&mut self, mut task: Task, record: StepRecord, done: Done) {
+        self.give_up_turn(task.turn.take());
+        let done = self.note_done(record, done);
+        self.go_on(task, done);
     }
-}
-
-/// It names the action too, so that a step that a re-run has replaced inherits no intent.
-fn intent_key(effect: &EffectContext, step: &StepInfo) -> String {
-    format!("{}/{}", effect.key, step.uses)
 }

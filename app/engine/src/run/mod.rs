@@ -1,29 +1,39 @@
 //! One run in memory, from its lease to its end or its next wait.
+//!
+//! The walk gives the effects that are open, which are several when rounds go side by side. Each is
+//! answered from the journal (`recall`), or started (`effect`, `core`) and then answered (`answer`).
+//! One that cannot go on waits, and when all do, the run leaves memory (`rest`).
 
 mod answer;
 mod backoff;
+pub(crate) mod core;
+mod core_reply;
 mod effect;
-mod follow_up;
+mod order;
 mod own_write;
+mod recall;
+mod record;
+mod rest;
+mod resting;
+mod sub_zap;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use futures_util::FutureExt;
-use leadwire_sdk::{Failure, FailureClass, Nature};
-use leadwire_store::{IntentRow, Lease, Progress, RunStatus, State, StoredRun};
-use leadwire_zap::{Computation, Computed, Next, Overlap, StepInfo, Walk};
+use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
+use leadwire_sdk::FailureClass;
+use leadwire_store::{IntentRow, Lease, RunStatus, State, StoredRun};
+use leadwire_zap::{Next, Overlap, Walk};
+pub(crate) use resting::Resting;
 use serde_json::Value;
 
-use crate::{
-    Engine, Result, StepStatus, contain,
-    history::Cause,
-    journal::{Entry, Journal, StepRecord, StepStart},
-    reconcile::Sending,
-    to_json,
-    zaps::{Version, mask_input},
-};
+use self::{answer::Answered, effect::Due, order::Turns, record::Unsaved, rest::Wait};
+use crate::{Engine, Result, contain, journal::Journal, timestamp, zaps::Version};
 
 const STORE_RETRY_DELAY: Duration = Duration::from_secs(1);
+/// How many steps a run walks before it lets other tasks have the thread.
+const STEPS_AT_A_STRETCH: usize = 500;
+
+type Calls = FuturesUnordered<BoxFuture<'static, Answered>>;
 
 pub(crate) struct Run {
     engine: Engine,
@@ -31,27 +41,42 @@ pub(crate) struct Run {
     lease: Lease,
     root_id: i64,
     event_bytes: usize,
-    walk: Walk,
-    /// The journal as it was when the run was loaded.
-    past: Journal,
+    course: Course,
+    /// As they were when the run was loaded.
     intents: Vec<IntentRow>,
     /// The lane whose backlog it has just come from, and since when it was due there.
     fed_by: Option<(String, i64)>,
-    /// What its latest step writes, such as "lead".
-    noun: Option<String>,
-    next_page: i64,
+    /// The effects to start next.
+    due: Vec<Due>,
+    turns: Turns,
+    waits: Vec<Wait>,
     unsaved: Unsaved,
 }
 
-/// What goes into the run's next write.
-#[derive(Default)]
-struct Unsaved {
-    entries: Vec<Entry>,
-    progress: Progress,
-    /// Some of the entries cannot be computed again, so they are stored before the next effect.
-    has_result: bool,
-    /// Keeps the reconciler from looking until the result and its claim are stored.
-    sending: Option<Arc<Sending>>,
+/// All that follows from the event and the journal.
+pub(crate) struct Course {
+    walk: Walk,
+    journal: Journal,
+    /// The versions of sub-zaps, by the place of the step that calls them.
+    callees: HashMap<String, Arc<Version>>,
+    next_page: i64,
+    last_page: String,
+    /// The size of the event and the pages.
+    bytes: usize,
+}
+
+impl Course {
+    fn new(version: &Version, run_id: i64, event: &Value, bytes: usize) -> Self {
+        let walk = Walk::new(version.zap.clone(), event, timestamp(run_id / 1000));
+        Self {
+            walk,
+            journal: Journal::default(),
+            callees: HashMap::new(),
+            next_page: 1,
+            last_page: String::new(),
+            bytes,
+        }
+    }
 }
 
 impl Run {
@@ -62,36 +87,64 @@ impl Run {
         event: &Value,
         event_bytes: usize,
     ) -> Self {
-        Self {
-            engine: engine.clone(),
-            version: version.clone(),
-            lease: Lease { run_id: id, zap_id: version.zap_id, token: id },
-            root_id: id,
-            event_bytes,
-            walk: Walk::new(version.zap.clone(), event),
-            past: Journal::default(),
-            intents: Vec::new(),
-            fed_by: None,
-            noun: None,
-            next_page: 1,
-            unsaved: Unsaved::default(),
-        }
+        let lease = Lease { run_id: id, zap_id: version.zap_id, token: id };
+        Self::new(engine, version, lease, event_bytes, Course::new(version, id, event, event_bytes))
     }
 
+    /// With `kept`, the stored run has only the pages from its last on.
     pub async fn resumed(
         engine: &Engine,
         lease: Lease,
         stored: StoredRun,
+        kept: Option<Course>,
         fed_by: (String, i64),
     ) -> Result<Self> {
         let StoredRun { row, pages, intents } = stored;
         let version = engine.version(row.zap_id, row.version).await?;
-        let mut past = Journal::read(&pages)?;
-        let fresh = Self::fresh(engine, &version, row.id, &past.event.take(), row.event_bytes as usize);
-        let (root_id, next_page) = (row.root_id, pages.len() as i64);
-        let mut run = Self { lease, root_id, past, intents, fed_by: Some(fed_by), next_page, ..fresh };
+        let (event_bytes, mut pages) = (row.event_bytes as usize, pages.into_iter());
+        let mut course = match kept {
+            Some(course) if pages.next().as_ref() == Some(&course.last_page) => course,
+            // Its lease was lost before that page was stored. The next fetch reads all of the journal.
+            Some(_) => return Err(leadwire_store::Error::Closed.into()),
+            None => {
+                let event = serde_json::from_str(&pages.next().unwrap_or_default())?;
+                Course::new(&version, row.id, &event, event_bytes)
+            }
+        };
+        for page in pages {
+            course.journal.add_page(&page)?;
+            course.next_page += 1;
+            course.bytes += page.len();
+            course.last_page = page;
+        }
+        course.walk.ask_again();
+        let new = Self::new(engine, &version, lease, event_bytes, course);
+        let mut run = Self { root_id: row.root_id, intents, fed_by: Some(fed_by), ..new };
         run.unsaved.progress.has_turns = true;
         Ok(run)
+    }
+
+    fn new(
+        engine: &Engine,
+        version: &Arc<Version>,
+        lease: Lease,
+        event_bytes: usize,
+        course: Course,
+    ) -> Self {
+        Self {
+            engine: engine.clone(),
+            version: version.clone(),
+            lease,
+            root_id: lease.run_id,
+            event_bytes,
+            course,
+            intents: Vec::new(),
+            fed_by: None,
+            due: Vec::new(),
+            turns: Turns::default(),
+            waits: Vec::new(),
+            unsaved: Unsaved::default(),
+        }
     }
 
     /// Goes as far as it can right here, and then on in a task of its own. So runs that are
@@ -106,7 +159,8 @@ impl Run {
 
     async fn live(mut self) {
         let state = match contain(FailureClass::Permanent, self.walk_on().map(Ok)).await {
-            Ok(Ok(())) => return,
+            Ok(Ok(Leaving::Rests)) => return self.engine.resting.keep(self.lease.run_id, self.course),
+            Ok(Ok(Leaving::Gone)) => return,
             Ok(Err(error)) => {
                 tracing::error!(run = self.lease.run_id, %error, "a run's progress could not be stored");
                 State::ready()
@@ -118,112 +172,74 @@ impl Run {
         engine.put_back(lease, state).await;
     }
 
-    async fn walk_on(&mut self) -> Result<()> {
+    async fn walk_on(&mut self) -> Result<Leaving> {
         if self.version.overlap == Overlap::Queue
             && !self.take_turn(format!("zap/{}", self.lease.zap_id)).await?
         {
-            return Ok(());
+            return Ok(Leaving::Gone);
         }
+        let (mut calls, mut steps) = (Calls::new(), 0);
         loop {
-            let leaving = match self.walk.advance() {
-                Next::End => Some(State::Finished { status: RunStatus::Succeeded, reason: None }),
+            steps += 1;
+            if steps % STEPS_AT_A_STRETCH == 0 {
+                tokio::task::yield_now().await;
+            }
+            match self.course.walk.advance() {
                 Next::Computed(computed) => self.note_computed(computed),
-                Next::Effect(effect) => match self.carry_out(effect).await? {
-                    effect::Flow::Go => None,
-                    effect::Flow::Leave(state) => Some(state),
-                    effect::Flow::Left => return Ok(()),
-                },
-            };
-            if let Some(state) = leaving {
-                self.save(state).await?;
-                return Ok(());
+                Next::Effect(effect) => self.meet(effect).await?,
+                Next::End(ending) => {
+                    let state = self.end(ending);
+                    return self.save(state, false).await.map(|_| Leaving::Gone);
+                }
+                Next::Idle if !self.due.is_empty() => {
+                    if let Some(leaving) = self.start_due(&mut calls).await? {
+                        return self.wind_down(calls).await.map(|()| leaving);
+                    }
+                }
+                Next::Idle if calls.is_empty() => return self.rest().await,
+                Next::Idle => {
+                    // A result is never kept waiting for another, since the reconciler waits for it to be stored.
+                    if self.unsaved.is_urgent() && !self.save(State::Running, true).await? {
+                        return self.wind_down(calls).await.map(|()| Leaving::Gone);
+                    }
+                    self.take_answers(&mut calls).await?;
+                }
             }
         }
     }
 
-    /// Gives the run's final state if this step ends it.
-    fn note_computed(&mut self, Computed { step, input, missing, outcome }: Computed) -> Option<State> {
-        let start = self.step_start(&step, Nature::Read, input, missing);
-        let record = |status, note| StepRecord { start, note, ..StepRecord::new(&step, status) };
-        match outcome {
-            Computation::Passed { .. } if self.past.step(&step.id).is_some() => None,
-            Computation::Passed { why } => {
-                self.note(record(StepStatus::Succeeded, Some(why)));
-                None
-            }
-            Computation::Stopped { why } => {
-                self.note(record(StepStatus::Filtered, Some(why.clone())));
-                Some(State::Finished { status: RunStatus::Filtered, reason: Some(why) })
-            }
-            Computation::Failed { pointer, message } => {
-                Some(self.fail(record(StepStatus::Failed, None), Failure::invalid(pointer, message)))
-            }
+    /// Waits for one answer, and takes all that have come.
+    async fn take_answers(&mut self, calls: &mut Calls) -> Result<()> {
+        let mut next = calls.next().await;
+        while let Some(answered) = next {
+            self.take_answer(answered)?;
+            next = calls.next().now_or_never().flatten();
         }
+        Ok(())
     }
 
-    /// What a step's first record carries, unless the journal has that already.
-    fn step_start(
-        &self,
-        step: &StepInfo,
-        nature: Nature,
-        mut input: Value,
-        missing: Vec<String>,
-    ) -> Option<StepStart> {
-        if self.past.step(&step.id).is_some() {
-            return None;
+    /// The run may not go on, but the calls under way still have their results recorded.
+    async fn wind_down(&mut self, mut calls: Calls) -> Result<()> {
+        while !calls.is_empty() {
+            self.take_answers(&mut calls).await?;
+            self.save(State::Running, !calls.is_empty()).await?;
         }
-        if let Some(action) = self.engine.registry.actions.get(step.uses.as_str()) {
-            mask_input(&action.schema, &mut input);
-        }
-        Some(StepStart { uses: step.uses.clone(), name: step.name.clone(), nature, input, missing })
+        Ok(())
     }
+}
 
-    fn note(&mut self, record: StepRecord) {
-        if matches!(record.status, StepStatus::Failed | StepStatus::Held) {
-            self.unsaved.progress.cause =
-                Some(Cause::of(Some(&record.id), record.error.as_ref(), self.noun.as_deref()));
-        }
-        self.unsaved.entries.push(Entry::Step(Box::new(record)));
-    }
-
-    fn fail(&mut self, record: StepRecord, failure: Failure) -> State {
-        let reason = Some(failure.message.clone());
-        tracing::warn!(run = self.lease.run_id, step = record.id, code = %failure.code, "a run failed");
-        self.note(StepRecord { status: StepStatus::Failed, error: Some(failure), ..record });
-        State::Finished { status: RunStatus::Failed, reason }
-    }
-
-    /// Gives whether the run is still ours to go on with.
-    async fn save(&mut self, state: State) -> Result<bool> {
-        let (progress, _sending) = self.take_unsaved();
-        Ok(self.engine.store.save(self.lease, Progress { state, ..progress }).await?)
-    }
-
-    /// Saves, and gives whether it is this run's turn. If not, it has left memory until it is.
-    async fn take_turn(&mut self, key: String) -> Result<bool> {
-        self.unsaved.progress.has_turns = true;
-        let (progress, _sending) = self.take_unsaved();
-        Ok(self.engine.store.take_turn(self.lease, key, progress).await?)
-    }
-
-    fn take_unsaved(&mut self) -> (Progress, Option<Arc<Sending>>) {
-        let Unsaved { entries, mut progress, sending, .. } = std::mem::take(&mut self.unsaved);
-        self.unsaved.progress.has_turns = progress.has_turns;
-        progress.root_id = Some(self.root_id).filter(|root_id| *root_id != self.lease.run_id);
-        if !entries.is_empty() {
-            progress.page = Some((self.next_page, to_json(&entries)));
-            self.next_page += 1;
-            self.engine.indexer.note_activity();
-        }
-        (progress, sending)
-    }
+enum Leaving {
+    /// All that it knows is stored, and it will be back.
+    Rests,
+    Gone,
 }
 
 impl Engine {
     /// Gives up a lease, however long the database takes to come back. What the run had not
     /// stored is made good as after a crash.
     pub(crate) async fn put_back(&self, lease: Lease, state: State) {
-        let progress = || Progress { state: state.clone(), has_turns: true, ..Progress::default() };
+        let progress =
+            || leadwire_store::Progress { state: state.clone(), has_turns: true, ..Default::default() };
         let insist = async {
             loop {
                 tokio::time::sleep(STORE_RETRY_DELAY).await;

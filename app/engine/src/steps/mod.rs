@@ -1,18 +1,25 @@
 //! The core steps, which need no integration. Those that are not computed run through `run::core`.
 
 pub(crate) mod approval;
+mod called;
 mod declare;
 pub(crate) mod delay;
 pub(crate) mod digest;
 mod lookup;
 pub(crate) mod respond;
 mod set;
+mod sub_zap;
 mod wait;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
 pub(crate) use self::declare::{CoreStep, Declared, Trial};
 use self::declare::declare;
+pub use self::called::register;
+pub(crate) use self::{
+    called::called_with,
+    sub_zap::{Callee, SUB_ZAP},
+};
 pub(crate) use crate::trial::Tried;
 
 pub(crate) fn all() -> &'static BTreeMap<&'static str, Declared> {
@@ -24,6 +31,8 @@ pub(crate) fn all() -> &'static BTreeMap<&'static str, Declared> {
             declare::<digest::Digest>(),
             declare::<lookup::Lookup>(),
             declare::<set::Set>(),
+            declare::<sub_zap::SubZap>(),
+            declare::<sub_zap::Return>(),
             declare::<respond::Respond>(),
         ])
     });

@@ -8,18 +8,21 @@ use leadwire_zap::Document;
 use serde_json::Value;
 
 use crate::{
-    Engine, Error, Rerun, Result,
+    Engine, Error, Rerun, Result, StepStatus,
     history::inherit,
-    journal::{Inherited, Journal, step_of},
+    journal::{Inherited, Journal},
 };
 
 #[derive(Default)]
 pub(super) struct Case {
     pub event: Option<Value>,
     pub subject: Option<String>,
+    pub started_at: Option<jiff::Timestamp>,
     pub files: Folder,
     /// What the run's chain has finished, by step id.
     pub done: HashMap<String, Inherited>,
+    /// By a loop's id, the round to try.
+    pub rounds: HashMap<String, usize>,
     /// The id of a finished write that the draft has no step for.
     pub orphan: Option<String>,
 }
@@ -28,19 +31,42 @@ impl Case {
     pub fn of_run(run: &RunRow, mut journal: Journal, document: &Document) -> Self {
         let mut case =
             Self { event: Some(journal.event.take()), subject: run.subject.clone(), ..Self::default() };
+        case.started_at = jiff::Timestamp::from_millisecond(run.created_at).ok();
+        // The round that failed says more about a draft than the first does.
+        if let Some(failed) = journal.steps.iter().rfind(|step| step.last.status == StepStatus::Failed && step.last.id.contains('.')) {
+            case.rounds = split(&failed.last.id).0.into_iter().map(|(id, number)| (id.into(), number)).collect();
+        }
+        let steps = document.all_steps();
         for effect in inherit(journal, &Rerun::default()) {
-            if document
-                .steps
-                .iter()
-                .any(|step| step.id.as_deref() == Some(step_of(&effect.id)) && step.uses == effect.uses)
-            {
-                case.done.insert(effect.id.clone(), effect);
-            } else if effect.nature != Nature::Read {
-                case.orphan = Some(effect.id);
+            let (rounds, rest) = split(&effect.id);
+            let is_tried = rounds.iter().all(|(id, number)| case.rounds.get(*id).unwrap_or(&1) == number);
+            // What follows a step's id is its second write, or a step of its sub-zap.
+            let (id, inner) = rest.split_once(['/', ':']).unzip();
+            let step = steps.iter().find(|placed| placed.step.id.as_deref() == id.or(Some(rest)));
+            if step.is_none_or(|placed| placed.step.uses != effect.uses && inner.is_none()) {
+                if effect.nature != Nature::Read {
+                    case.orphan = Some(effect.id);
+                }
+            } else if is_tried {
+                case.done.insert(rest.into(), effect);
             }
         }
         case
     }
+}
+
+/// The rounds that a place such as `each.3/lead` begins with, and the rest of it.
+fn split(mut place: &str) -> (Vec<(&str, usize)>, &str) {
+    let mut rounds = Vec::new();
+    while let Some((first, rest)) = place.split_once('/')
+        && !first.contains(':')
+        && let Some((id, number)) = first.split_once('.')
+        && let Ok(number) = number.parse()
+    {
+        rounds.push((id, number));
+        place = rest;
+    }
+    (rounds, place)
 }
 
 impl Engine {

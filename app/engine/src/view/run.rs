@@ -46,7 +46,8 @@ pub struct RunView {
     pub summary: RunSummary,
     /// The event.
     pub trigger: Value,
-    /// The steps that the run has reached, in order.
+    /// The steps that the run has reached, in order. Of each loop it has the first 20 rounds, and up to 20 more that
+    /// failed or wait.
     pub steps: Vec<StepView>,
     /// For an `unknown_outcome` hold, the records that may be the step's result. For `several_matches`, those to
     /// choose from. For a failure, those that a duplicate rule matched.
@@ -82,6 +83,18 @@ pub enum StepStatus {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct StepView {
     pub id: String,
+    /// Its id after its path through loops and sub-zaps, such as `each.3/lead` or `call:lead`. Unique in the run.
+    pub place: String,
+    /// The id of the step that it is inside, or of the step that called its sub-zap.
+    pub parent: Option<String>,
+    /// The name of its path, or `on_error`.
+    pub branch: Option<String>,
+    /// Its round in each loop that it is inside, outermost first and counted from 1.
+    pub rounds: Vec<usize>,
+    /// For a loop, how many items its list has.
+    pub round_count: Option<usize>,
+    /// It failed, and the run went on.
+    pub handled: bool,
     pub name: Option<String>,
     #[serde(rename = "use")]
     pub uses: String,
@@ -99,6 +112,27 @@ pub struct StepView {
     /// A second record that it wrote, such as the task that logs an enquiry.
     pub also: Option<RecordLink>,
     pub attempts: Vec<AttemptView>,
+}
+
+#[derive(Clone, Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct RoundSearch {
+    /// The loop's `place`.
+    #[serde(rename = "loop")]
+    pub a_loop: String,
+    /// The number of the first round.
+    pub from: Option<usize>,
+    /// In rounds: 50 by default, and 200 at most.
+    pub limit: Option<usize>,
+    /// Only rounds in which a step failed, waits or is held.
+    pub troubled: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct RoundPage {
+    pub steps: Vec<StepView>,
+    /// The next page's `from`.
+    pub next: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

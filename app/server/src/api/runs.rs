@@ -1,5 +1,7 @@
 use axum::{Json, extract::State};
-use leadwire_engine::{Paging, Rerun, Resolution, RunCount, RunPage, RunSearch, RunView};
+use leadwire_engine::{
+    Paging, Rerun, Resolution, RoundPage, RoundSearch, RunCount, RunPage, RunSearch, RunView,
+};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -17,6 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(list_runs))
         .routes(routes!(count_runs))
         .routes(routes!(get_run))
+        .routes(routes!(list_rounds))
         .routes(routes!(rerun))
         .routes(routes!(resolve_run))
         .routes(routes!(cancel_run))
@@ -49,6 +52,18 @@ async fn count_runs(
     responses((status = OK, body = RunView)))]
 async fn get_run(_: Admin, State(app): State<App>, Path(id): Path<String>) -> Result<Json<RunView>> {
     Ok(Json(app.engine.run(&id).await?))
+}
+
+/// The steps in some rounds of one of a run's loops.
+#[utoipa::path(get, path = "/runs/{id}/rounds", tag = "Runs", params(("id" = String, Path), RoundSearch),
+    responses((status = OK, body = RoundPage)))]
+async fn list_rounds(
+    _: Admin,
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Query(search): Query<RoundSearch>,
+) -> Result<Json<RoundPage>> {
+    Ok(Json(app.engine.rounds(&id, &search).await?))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -33,8 +33,8 @@ fn finding(key: &str, state: IntentState) -> Finding {
     }
 }
 
-fn awaiting(key: &str) -> Progress {
-    Progress { await_intent: Some(key.into()), ..to(State::Blocked { reason: String::new() }) }
+fn awaiting() -> Progress {
+    to(State::Blocked { reason: String::new() })
 }
 
 async fn an_undecided_intent_is_never_sent_again(store: Store) {
@@ -42,7 +42,7 @@ async fn an_undecided_intent_is_never_sent_again(store: Store) {
     assert!(intend(&store, lease, "a").await);
     assert!(!intend(&store, lease, "a").await);
     assert_eq!(store.undecided_scopes().await.unwrap(), ["leads"]);
-    store.save(lease, Progress { close_intent: Some("a".into()), ..Progress::default() }).await.unwrap();
+    store.save(lease, Progress { close_intents: vec!["a".into()], ..Progress::default() }).await.unwrap();
     assert!(intend(&store, lease, "a").await);
 }
 
@@ -55,10 +55,10 @@ async fn a_cancelled_run_sends_nothing(store: Store) {
 async fn a_verdict_wakes_its_run_whichever_comes_first(store: Store) {
     let (early, late) = (add_run(&store, State::Running).await, add_run(&store, State::Running).await);
     assert!(intend(&store, early, "early").await && intend(&store, late, "late").await);
-    store.save(early, awaiting("early")).await.unwrap();
+    store.save(early, awaiting()).await.unwrap();
     assert_eq!(status(&store, early).await, RunStatus::Waiting);
     store.conclude(["early", "late"].map(|key| finding(key, IntentState::Applied)).into()).await.unwrap();
-    store.save(late, awaiting("late")).await.unwrap();
+    store.save(late, awaiting()).await.unwrap();
     assert_eq!(claim_ready(&store).await.len(), 2);
     assert_eq!(stored(&store, early).await.row.flag, None);
 }
@@ -69,7 +69,7 @@ async fn a_second_sending_keeps_the_first_for_one_more_look(store: Store) {
     store.conclude(vec![finding("a", IntentState::NotApplied)]).await.unwrap();
     assert!(intend(&store, lease, "a").await);
     store
-        .save(lease, Progress { close_intent: Some("a".into()), ..to(finished(RunStatus::Succeeded)) })
+        .save(lease, Progress { close_intents: vec!["a".into()], ..to(finished(RunStatus::Succeeded)) })
         .await
         .unwrap();
 

@@ -53,7 +53,7 @@ async fn a_write_is_filed_with_its_runs_progress(store: Store) {
     let (id, run_id) = (store.next_id(), lease.run_id);
     let write = OwnWriteRow { id, zap_id: ZAP, record: "A".into(), run_id, created: true, sent: "{}".into() };
     store
-        .save(lease, Progress { wrote: Some(write.clone()), ..to(finished(RunStatus::Succeeded)) })
+        .save(lease, Progress { wrote: vec![write.clone()], ..to(finished(RunStatus::Succeeded)) })
         .await
         .unwrap();
     assert_eq!(store.oldest_under_way(ZAP, "crm").await.unwrap(), None);

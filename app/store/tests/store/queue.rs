@@ -63,7 +63,7 @@ async fn runs_with_one_order_key_go_in_turn(store: Store) {
 
     assert!(store.cancel(runs[1].run_id).await.unwrap());
     assert_eq!(claim_ready(&store).await, []);
-    store.save(first, Progress { release_turn: Some("ann".into()), ..Progress::default() }).await.unwrap();
+    store.save(first, Progress { release_turns: vec!["ann".into()], ..Progress::default() }).await.unwrap();
     for next in &runs[2..4] {
         let [lease] = claim_ready(&store).await[..] else { panic!("one run is woken") };
         assert_eq!(lease.run_id, next.run_id);
@@ -76,7 +76,7 @@ async fn a_cancelled_run_keeps_the_result_of_the_step_under_way(store: Store) {
     let lease = add_run(&store, State::Running).await;
     assert!(store.cancel(lease.run_id).await.unwrap());
     let result =
-        Progress { page: Some((1, "result".into())), claim: Some("org/1".into()), ..Progress::default() };
+        Progress { page: Some((1, "result".into())), claims: vec!["org/1".into()], ..Progress::default() };
     assert!(!store.save(lease, result).await.unwrap());
 
     let run = stored(&store, lease).await;

@@ -4,12 +4,14 @@ mod filter;
 mod paths;
 mod repeat;
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 pub use self::repeat::MAX_ROUNDS;
 pub(crate) use self::{
     paths::{Choice, Path, Paths},
-    repeat::Loop,
+    repeat::{Loop, MAX_PARALLEL},
 };
 
 pub(crate) const FILTER: &str = "filter";
@@ -31,6 +33,7 @@ pub fn is_structural(uses: &str) -> bool {
     [FILTER, PATHS, LOOP].contains(&uses)
 }
 
-pub fn core_steps() -> Vec<CoreStep> {
-    vec![filter::describe(), paths::describe(), repeat::describe()]
+pub fn core_steps() -> &'static [CoreStep] {
+    static ALL: LazyLock<[CoreStep; 3]> = LazyLock::new(|| [filter::describe(), paths::describe(), repeat::describe()]);
+    &*ALL
 }

@@ -40,7 +40,7 @@ impl Paths {
     /// A rule with no clear answer is an error, since any path would be a guess. Its pointer is within the step.
     pub fn choose(&self, scope: &Scope) -> Result<Choice, Problem> {
         let (mut taken, mut lines, mut notes) = (Vec::new(), Vec::new(), Notes::default());
-        for (number, Path { name, when, .. }) in self.branches.iter().enumerate() {
+        for (number, path @ Path { name, when, .. }) in self.branches.iter().enumerate() {
             let Some((condition, operands)) = when else { continue };
             let operands = operands.render(scope, &mut notes);
             let verdict = match notes.failures.first() {
@@ -58,10 +58,7 @@ impl Paths {
                     }
                 }
                 Verdict::No(why) => lines.push(format!("Not “{name}”: {why}")),
-                Verdict::Unclear { pointer, why } => {
-                    let pointer = format!("/branches/{number}/when{pointer}");
-                    return Err(Problem::new(pointer, format!("In the rules of the path “{name}”: {why}")));
-                }
+                Verdict::Unclear { pointer, why } => return Err(path.at_fault(number, &Problem::new(pointer, why))),
             }
         }
         if taken.is_empty() {
@@ -78,6 +75,14 @@ impl Paths {
 
     pub fn output(&self, taken: &[usize]) -> Value {
         json!({ "taken": taken.iter().map(|number| &self.branches[*number].name).collect::<Vec<_>>() })
+    }
+}
+
+impl Path {
+    /// An error in its rules, as one of the step.
+    pub fn at_fault(&self, number: usize, Problem { pointer, message, .. }: &Problem) -> Problem {
+        let message = format!("In the rules of the path “{}”: {message}", self.name);
+        Problem::new(format!("/branches/{number}/when{pointer}"), message)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
 
 pub const MAX_ROUNDS: usize = 10_000;
 /// As many as fill one batch of the largest kind.
-const MAX_PARALLEL: usize = 200;
+pub(crate) const MAX_PARALLEL: usize = 200;
 
 #[derive(Debug)]
 pub(crate) struct Loop {
@@ -85,6 +85,6 @@ pub(super) fn describe() -> CoreStep {
             "required": ["over"],
             "additionalProperties": false,
         }),
-        output: json!({ "type": "object", "properties": gives }),
+        output: json!({ "type": "object", "properties": gives, "x-answers-in": ["item"] }),
     }
 }

@@ -1,0 +1,68 @@
+//! What a re-run takes over from its chain.
+
+use std::collections::HashMap;
+
+use leadwire_sdk::Nature;
+
+use crate::{
+    Rerun, RerunFrom, RunStatus,
+    journal::{Entry, Inherited, Journal},
+};
+
+/// Everything that the chain has done, up to and with the run whose journal is `parent`.
+pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
+    let earlier = parent.inherited.into_iter().enumerate();
+    let mut earlier: HashMap<_, _> =
+        earlier.map(|(order, effect)| ((effect.id.clone(), effect.uses.clone()), (order, effect))).collect();
+    let mut own = Vec::new();
+    for step in parent.steps {
+        let Some(done) = step.last.done else { continue };
+        let key = (step.last.id, step.start.uses);
+        let earlier = earlier.remove(&key).map(|(_, effect)| effect);
+        let created = done.written.clone().filter(|written| written.claim.is_some());
+        own.push(Inherited {
+            id: key.0,
+            uses: key.1,
+            items: step.start.items,
+            waited: step.state.is_some() || earlier.as_ref().is_some_and(|earlier| earlier.waited),
+            nature: step.start.nature,
+            done,
+            created: created.or(earlier.and_then(|earlier| earlier.created)),
+            reuse: true,
+        });
+    }
+    let mut unreached: Vec<_> = earlier.into_values().collect();
+    unreached.sort_by_key(|(order, _)| *order);
+    let mut effects: Vec<Inherited> = unreached.into_iter().map(|(_, effect)| effect).chain(own).collect();
+    if how.from == RerunFrom::Start {
+        for effect in &mut effects {
+            effect.reuse = match effect.nature {
+                Nature::Message => !how.repeat,
+                // A person vouched for the record without naming it, so it could only be created again.
+                Nature::Record => effect.done.written.is_none(),
+                Nature::Read => false,
+            };
+        }
+    }
+    if !how.set.is_empty() {
+        // They may have looked for the wrong value. An earlier read stays, since a write has built on it.
+        let last_reads = effects.iter_mut().rev().take_while(|effect| effect.nature == Nature::Read);
+        last_reads.filter(|effect| !effect.waited).for_each(|effect| effect.reuse = false);
+    }
+    effects
+}
+
+/// A run that is taken up where it stopped keeps the failures that it went on from, or a finished round would
+/// take another way. In a run that came to its end, those failures are what there is to try again.
+pub(super) fn handled_failures(parent: &Journal, status: RunStatus, how: &Rerun) -> Vec<Entry> {
+    if how.from == RerunFrom::Start || !matches!(status, RunStatus::Failed | RunStatus::Cancelled) {
+        return Vec::new();
+    }
+    let own = parent.steps.iter().filter(|step| step.last.is_handled);
+    let own = own.filter_map(|step| Some((&step.last.id, step.last.error.as_ref()?)));
+    let unreached = parent.handled.iter().filter(|(place, _)| parent.step(place).is_none());
+    unreached
+        .chain(own)
+        .map(|(place, failure)| Entry::Handled(place.clone(), Box::new(failure.clone())))
+        .collect()
+}

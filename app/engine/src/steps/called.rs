@@ -1,0 +1,106 @@
+//! The trigger of a zap that other zaps call.
+
+use std::sync::Arc;
+
+use leadwire_expr::did_you_mean;
+use leadwire_sdk::{Direct, Event, Failure, Outcome, Registry, Source, SourceContext, Watcher, decode};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::zaps::Version;
+
+/// Adds what the engine itself offers.
+pub fn register(registry: &mut Registry) {
+    registry.app("Sub-zaps").add_source::<Called>();
+}
+
+/// Starts when another zap calls this one. Its steps then run as part of that zap's run.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Called {
+    /// The values that a calling zap gives.
+    #[schemars(title = "Inputs")]
+    #[serde(default)]
+    inputs: Vec<Input>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Input {
+    /// What the steps find the value under.
+    #[schemars(title = "Name")]
+    name: String,
+    /// A call fails if this is empty.
+    #[schemars(title = "Required")]
+    #[serde(default)]
+    required: bool,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(super) struct Call {
+    /// The values that the calling zap gave, by name.
+    #[schemars(title = "Inputs")]
+    inputs: Map<String, Value>,
+}
+
+impl Source for Called {
+    const KEY: &str = "zap.called";
+    const TITLE: &str = "Called by another zap";
+
+    type Client = Direct;
+    type Output = Call;
+
+    fn check(&self) -> Outcome<()> {
+        for (index, Input { name, .. }) in self.inputs.iter().enumerate() {
+            let at = format!("/inputs/{index}/name");
+            if name.trim().is_empty() {
+                return Err(Failure::invalid(at, "Give the input a name."));
+            }
+            if self.inputs[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(Failure::invalid(at, format!("There already is an input called “{name}”.")));
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&self) -> String {
+        String::new()
+    }
+
+    async fn watch(_: Arc<Direct>, _: Vec<Watcher<Self>>, context: SourceContext) -> Outcome<()> {
+        context.stop.cancelled().await;
+        Ok(())
+    }
+
+    async fn samples(&self, _: Arc<Direct>) -> Outcome<Vec<Event>> {
+        let inputs =
+            self.inputs.iter().map(|Input { name, .. }| (name.clone(), format!("Sample {name}").into()));
+        Ok(vec![Event::new(json!({ "inputs": inputs.collect::<Map<_, _>>() }))])
+    }
+}
+
+/// The event for a call of `callee` by a step with this `with`.
+pub(crate) fn called_with(callee: &Version, with: &Value) -> Outcome<Value> {
+    let (trigger, zap) = (callee.zap.trigger(), &callee.document.name);
+    if trigger.uses != Called::KEY {
+        let message = format!("“{zap}” cannot be called. Its trigger has to be “{}”.", Called::TITLE);
+        return Err(Failure::invalid("/zap", message));
+    }
+    let Called { inputs } = decode(&trigger.with)?;
+    let given = with["inputs"].as_object().cloned().unwrap_or_default();
+    let at = |name| leadwire_expr::json::pointer("/inputs", name);
+    if let Some(name) = given.keys().find(|name| inputs.iter().all(|input| input.name != **name)) {
+        let hint = did_you_mean(name, inputs.iter().map(|input| input.name.as_str()));
+        return Err(Failure::invalid(at(name), format!("“{zap}” has no input called “{name}”.{hint}")));
+    }
+    let is_blank =
+        |value: &Value| value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+    match inputs.iter().find(|input| input.required && given.get(&input.name).is_none_or(is_blank)) {
+        Some(Input { name, .. }) => {
+            Err(Failure::invalid(at(name), format!("“{zap}” needs a value for “{name}”.")))
+        }
+        None => Ok(json!({ "inputs": given })),
+    }
+}
