@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -74,9 +74,15 @@ pub struct Allowance {
     pub is_spent: bool,
 }
 
-/// What an action or a source works through: a [`Connection`], or [`Direct`].
-pub trait Client: Send + Sync + 'static {
+/// What an action or a source works through: a [`Connection`], [`Direct`], or an [`Optional`] connection.
+pub trait Client: Sized + Send + Sync + 'static {
     const CONNECTION_TYPE: Option<&'static str>;
+    const IS_OPTIONAL: bool = false;
+
+    /// Itself, from the connection or the [`Direct`] that the engine holds.
+    fn recognise(held: Arc<dyn Any + Send + Sync>) -> Option<Arc<Self>> {
+        held.downcast().ok()
+    }
 }
 
 impl<C: Connection> Client for C {
@@ -96,4 +102,20 @@ impl Direct {
 
 impl Client for Direct {
     const CONNECTION_TYPE: Option<&'static str> = None;
+}
+
+/// The client of whatever works with a connection or without one.
+pub enum Optional<C> {
+    With(Arc<C>),
+    Without(Arc<Direct>),
+}
+
+impl<C: Connection> Client for Optional<C> {
+    const CONNECTION_TYPE: Option<&'static str> = Some(C::KEY);
+    const IS_OPTIONAL: bool = true;
+
+    fn recognise(held: Arc<dyn Any + Send + Sync>) -> Option<Arc<Self>> {
+        let either = held.downcast().map(Self::With).or_else(|held| held.downcast().map(Self::Without));
+        either.ok().map(Arc::new)
+    }
 }

@@ -1,7 +1,8 @@
 use std::{error::Error, sync::Arc, time::Duration};
 
-use http::{HeaderMap, Method, StatusCode};
+use http::{HeaderMap, Method, StatusCode, header::RETRY_AFTER};
 use ipnet::IpNet;
+use jiff::{Timestamp, fmt::rfc2822};
 use reqwest::{RequestBuilder, redirect, retry};
 use rustls_platform_verifier::BuilderVerifierExt;
 use url::Url;
@@ -12,6 +13,8 @@ pub const MAX_REPLY_BYTES: usize = 25 * 1024 * 1024;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A request can set its own.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// A pause holds up every zap that calls the destination, so a longer one is asked for again.
+const MAX_PAUSE: Duration = Duration::from_secs(3600);
 
 /// The process's ways out.
 #[derive(Clone)]
@@ -66,6 +69,16 @@ pub struct Reply {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
+}
+
+impl Reply {
+    /// The pause that it asks for.
+    pub fn retry_after(&self) -> Option<Duration> {
+        let text = self.headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+        let until_date =
+            || rfc2822::parse(text).ok()?.timestamp().duration_since(Timestamp::now()).try_into().ok();
+        text.parse().ok().map(Duration::from_secs).or_else(until_date).map(|pause| pause.min(MAX_PAUSE))
+    }
 }
 
 impl Http {

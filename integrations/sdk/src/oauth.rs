@@ -20,11 +20,11 @@ impl Invitation {
             ("response_type", "code"),
             ("client_id", client_id),
             ("redirect_uri", self.callback_url.as_str()),
-            ("scope", scope),
             ("state", self.state.as_str()),
             ("code_challenge", self.challenge.as_str()),
             ("code_challenge_method", "S256"),
         ]);
+        endpoint.query_pairs_mut().extend_pairs(Some(("scope", scope)).filter(|_| !scope.is_empty()));
         endpoint
     }
 }

@@ -16,6 +16,8 @@ pub struct Entry<Handler> {
     pub app: &'static str,
     /// The type of connection that it needs.
     pub connection_type: Option<&'static str>,
+    /// It works without one too.
+    pub connection_optional: bool,
     /// The schema of its `with` or `settings`, whose `description` says what it does.
     pub schema: Value,
     /// The schema of what it gives to later steps. Null for a connection type.
@@ -52,6 +54,7 @@ impl App<'_> {
             title: A::TITLE,
             app: self.name,
             connection_type: A::Client::CONNECTION_TYPE,
+            connection_optional: A::Client::IS_OPTIONAL,
             schema: schema_of::<A>(),
             output: schema_of::<A::Output>(),
             handler: Box::new(ActionOf::<A>(PhantomData)) as Box<dyn AnyAction>,
@@ -65,6 +68,7 @@ impl App<'_> {
             title: H::TITLE,
             app: self.name,
             connection_type: None,
+            connection_optional: false,
             schema: schema_of::<H::Settings>(),
             output: schema_of::<H::Output>(),
             handler: Trigger::of_hook::<H>(),
@@ -78,6 +82,7 @@ impl App<'_> {
             title: S::TITLE,
             app: self.name,
             connection_type: S::Client::CONNECTION_TYPE,
+            connection_optional: S::Client::IS_OPTIONAL,
             schema: schema_of::<S>(),
             output: schema_of::<S::Output>(),
             handler: Trigger::Source(Box::new(SourceOf::<S>(PhantomData))),
@@ -91,6 +96,7 @@ impl App<'_> {
             title: C::TITLE,
             app: self.name,
             connection_type: None,
+            connection_optional: false,
             schema: schema_of::<C::Settings>(),
             output: Value::Null,
             handler: ConnectionType::of::<C>(),

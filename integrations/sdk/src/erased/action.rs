@@ -16,6 +16,8 @@ pub trait AnyAction: Send + Sync {
 
     fn resolve<'a>(&self, client: &'a AnyClient, draft: &'a Draft) -> BoxFuture<'a, Outcome<Resolved>>;
 
+    fn check(&self, with: &Value) -> Outcome<()>;
+
     /// Reads a rendered `with`, and gives the input that `prepare` takes.
     fn route(&self, input: &Value) -> Outcome<(Route, Opaque)>;
 
@@ -73,7 +75,11 @@ impl<A: Action> AnyAction for ActionOf<A> {
     }
 
     fn resolve<'a>(&self, client: &'a AnyClient, draft: &'a Draft) -> BoxFuture<'a, Outcome<Resolved>> {
-        Box::pin(async move { A::resolve(client.get()?, draft).await })
+        Box::pin(async move { A::resolve(&*client.share()?, draft).await })
+    }
+
+    fn check(&self, with: &Value) -> Outcome<()> {
+        A::check(with)
     }
 
     fn route(&self, input: &Value) -> Outcome<(Route, Opaque)> {
@@ -95,7 +101,7 @@ impl<A: Action> AnyAction for ActionOf<A> {
                 .into_iter()
                 .map(|(input, effect)| (input.downcast_ref().expect(OWN_TYPE), effect))
                 .collect();
-            A::look_up(client.get()?, &batch).await.map_err(Failure::harmless)
+            A::look_up(&*client.share()?, &batch).await.map_err(Failure::harmless)
         })
     }
 
@@ -112,7 +118,7 @@ impl<A: Action> AnyAction for ActionOf<A> {
         Box::pin(async move {
             let input = input.downcast::<A>().expect(OWN_TYPE);
             let Prepared { request, repeat, call_key } =
-                input.prepare(client.get()?, effect).await.map_err(Failure::harmless)?;
+                input.prepare(&*client.share()?, effect).await.map_err(Failure::harmless)?;
             Ok(Prepared { request: Box::new(request) as Opaque, repeat, call_key })
         })
     }
@@ -129,7 +135,7 @@ impl<A: Action> AnyAction for ActionOf<A> {
         Box::pin(async move {
             let batch: Vec<&A::Request> =
                 batch.into_iter().map(|request| request.downcast_ref().expect(OWN_TYPE)).collect();
-            let verdicts = one_each(A::send(client.get()?, &batch).await?, batch.len())?;
+            let verdicts = one_each(A::send(&*client.share()?, &batch).await?, batch.len())?;
             let erase = |done: Done<A::Output>| Done { output: to_json(done.output), written: done.written };
             Ok(verdicts.into_iter().map(|verdict| verdict.map(erase)).collect())
         })
@@ -141,7 +147,7 @@ impl<A: Action> AnyAction for ActionOf<A> {
         intents: &'a [OpenIntent],
         claims: &'a dyn Claims,
     ) -> BoxFuture<'a, Outcome<Vec<Verdict>>> {
-        Box::pin(async move { one_each(A::reconcile(client.get()?, intents, claims).await?, intents.len()) })
+        Box::pin(async move { one_each(A::reconcile(&*client.share()?, intents, claims).await?, intents.len()) })
     }
 
     fn inspect<'a>(
@@ -150,7 +156,7 @@ impl<A: Action> AnyAction for ActionOf<A> {
         intent: &'a Value,
         record: &'a str,
     ) -> BoxFuture<'a, Outcome<Written>> {
-        Box::pin(async move { A::inspect(client.get()?, intent, record).await })
+        Box::pin(async move { A::inspect(&*client.share()?, intent, record).await })
     }
 
     fn adopted(&self, record: Written) -> Done {

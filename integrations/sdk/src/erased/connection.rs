@@ -64,12 +64,8 @@ impl AnyClient {
         self.account.as_ref().ok_or_else(wrong_type)?.query(name, params).await
     }
 
-    pub(crate) fn get<C: Client>(&self) -> Outcome<&C> {
-        self.typed.downcast_ref().ok_or_else(wrong_type)
-    }
-
     pub(crate) fn share<C: Client>(&self) -> Outcome<Arc<C>> {
-        self.typed.clone().downcast().map_err(|_| wrong_type())
+        C::recognise(self.typed.clone()).ok_or_else(wrong_type)
     }
 }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::AnyClient;
-use crate::{
+use crate::{HourlyCeiling, 
     Delivery, Draft, Event, Hook, HookRequest, Outcome, Refusal, Resolved, Source, SourceContext, Watcher,
     decode,
 };
@@ -23,10 +23,15 @@ impl Trigger {
 }
 
 pub trait AnyHook: Send + Sync {
+    fn hourly_ceiling(&self) -> Option<HourlyCeiling>;
     fn receive(&self, request: &HookRequest) -> Result<Delivery, Refusal>;
 }
 
 impl<H: Hook> AnyHook for H {
+    fn hourly_ceiling(&self) -> Option<HourlyCeiling> {
+        Hook::hourly_ceiling(self)
+    }
+
     fn receive(&self, request: &HookRequest) -> Result<Delivery, Refusal> {
         Hook::receive(self, request)
     }
@@ -38,6 +43,7 @@ pub trait AnySource: Send + Sync {
     fn sees_writes(&self) -> bool;
     fn shared_place(&self, with: &Value) -> Option<String>;
     fn flood_limit(&self, with: &Value) -> Option<usize>;
+    fn hourly_ceiling(&self, with: &Value) -> Option<HourlyCeiling>;
     fn resolve<'a>(&self, client: &'a AnyClient, draft: &'a Draft) -> BoxFuture<'a, Outcome<Resolved>>;
     fn place(&self, with: &Value) -> Outcome<String>;
     /// Each watcher has its trigger's key and its `with`, which [`Self::place`] has checked.
@@ -77,8 +83,12 @@ impl<S: Source> AnySource for SourceOf<S> {
         checked::<S>(with).ok()?.flood_limit()
     }
 
+    fn hourly_ceiling(&self, with: &Value) -> Option<HourlyCeiling> {
+        checked::<S>(with).ok()?.hourly_ceiling()
+    }
+
     fn resolve<'a>(&self, client: &'a AnyClient, draft: &'a Draft) -> BoxFuture<'a, Outcome<Resolved>> {
-        Box::pin(async move { S::resolve(client.get()?, draft).await })
+        Box::pin(async move { S::resolve(&*client.share()?, draft).await })
     }
 
     fn place(&self, with: &Value) -> Outcome<String> {
