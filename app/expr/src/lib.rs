@@ -10,6 +10,7 @@ mod suggest;
 mod template;
 mod transform;
 mod value;
+pub mod zone;
 
 pub use clock_time::read_time;
 pub use condition::{Condition, ConditionError, Explanation, Operand, Operator, Verdict, operators};
@@ -18,8 +19,8 @@ pub use number::Number;
 pub use scope::Scope;
 pub use suggest::did_you_mean;
 pub use template::{
-    Escape, Options, Reference, Rendered, Template, TemplateError, html_text, is_template, soql_text,
-    written_key, written_text,
+    Escape, Options, Reference, Rendered, Template, TemplateError, from_decimal, html_text, is_template, slack_text, soql_text,
+    to_decimal, written_key, written_text,
 };
-pub use transform::{Parameter, Takes, Transform, answer_of, questions_of, transforms};
+pub use transform::{Parameter, Takes, Transform, answer_of, questions_of, transform_groups, transforms};
 pub use value::{ReadError, as_text, describe, is_empty, read_bool, to_text};

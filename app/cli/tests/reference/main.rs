@@ -7,7 +7,7 @@ mod registry;
 use std::{env, fs};
 
 use leadwire_engine::{CatalogEntry, catalog};
-use leadwire_expr::{Operand, Takes, operators, transforms};
+use leadwire_expr::{Operand, Takes, operators, transform_groups, transforms};
 
 use crate::fields::{Field, fields, list};
 
@@ -106,7 +106,8 @@ fn describe(entry: &CatalogEntry, output_root: &str) -> String {
     let mut text =
         format!("\n### `{}`\n\n**{}.** {}", entry.key, entry.title, fields::unwrapped(&entry.description));
     if let Some(kind) = &entry.connection_type {
-        text += &format!(" It needs a `connection` of type [`{kind}`](#{kind}).");
+        let verb = if entry.connection_optional { "may have" } else { "needs" };
+        text += &format!(" It {verb} a `connection` of type [`{kind}`](#{kind}).");
     }
     if !entry.queries.is_empty() {
         text += &format!(" Its read-only queries: `{}`.", entry.queries.join("`, `"));
@@ -125,19 +126,29 @@ fn describe(entry: &CatalogEntry, output_root: &str) -> String {
 }
 
 fn transform_section() -> String {
-    let rows = transforms().iter().map(|transform| {
+    let row = |transform: &leadwire_expr::Transform| {
         let example = format!("`{}` gives `{}`", transform.example, transform.result);
         let mut help = transform.help.to_owned();
         for parameter in transform.parameters {
             if let Takes::Choice(choices) = parameter.takes {
-                let values: Vec<String> = choices.iter().map(|(value, _)| format!("`'{value}'`")).collect();
+                let values: Vec<String> = choices
+                    .iter()
+                    .filter(|(value, _)| !value.is_empty())
+                    .map(|(value, _)| format!("`'{value}'`"))
+                    .collect();
                 help += &format!(" `{}` is {}.", parameter.name, values.join(" or "));
             }
         }
         [format!("`{}`", transform.signature()), transform.title.into(), help, example]
+    };
+    let groups = transform_groups().iter().map(|(group, rows)| {
+        format!(
+            "\n### {group}\n{}",
+            table(["Transform", "In the menu", "Does", "Example"], rows.iter().map(row))
+        )
     });
     let lead = "A transform follows a bar in a template. Brackets mark what may be left out.";
-    format!("\n## Transforms\n\n{lead}\n{}", table(["Transform", "In the menu", "Does", "Example"], rows))
+    format!("\n## Transforms\n\n{lead}\n{}", groups.collect::<String>())
 }
 
 fn operator_section() -> String {

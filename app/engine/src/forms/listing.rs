@@ -1,6 +1,6 @@
 //! The catalog: all that a zap can be made of.
 
-use leadwire_expr::{Operand, Operator, Takes, Transform, operators, transforms};
+use leadwire_expr::{Operand, Operator, Takes, Transform, operators, transform_groups};
 use leadwire_sdk::{Entry, Registry};
 use leadwire_zap::core_steps;
 
@@ -12,15 +12,15 @@ use crate::{
 const CORE_APP: &str = "Logic";
 
 pub fn catalog(registry: &Registry) -> CatalogView {
-    let structural = core_steps().into_iter().map(|step| CatalogEntry {
+    let structural = core_steps().iter().map(|step| CatalogEntry {
         key: step.key.into(),
         title: step.title.into(),
         app: CORE_APP.into(),
         description: step.description.into(),
         connection_type: None,
         connection_optional: false,
-        schema: step.schema,
-        output: step.output,
+        schema: step.schema.clone(),
+        output: step.output.clone(),
         queries: Vec::new(),
         webhook: false,
     });
@@ -52,7 +52,10 @@ pub fn catalog(registry: &Registry) -> CatalogView {
             .values()
             .map(|entry| describe(entry, entry.handler.queries))
             .collect(),
-        transforms: transforms().iter().map(transform).collect(),
+        transforms: transform_groups()
+            .iter()
+            .flat_map(|(group, rows)| rows.iter().map(move |row| transform(group, row)))
+            .collect(),
         operators: operators().iter().map(operator).collect(),
     }
 }
@@ -64,7 +67,7 @@ fn describe<Handler>(entry: &Entry<Handler>, queries: &[&str]) -> CatalogEntry {
         app: entry.app.into(),
         description: entry.schema["description"].as_str().unwrap_or_default().into(),
         connection_type: entry.connection_type.map(Into::into),
-        connection_optional: false,
+        connection_optional: entry.connection_optional,
         schema: entry.schema.clone(),
         output: entry.output.clone(),
         queries: queries.iter().map(ToString::to_string).collect(),
@@ -72,7 +75,7 @@ fn describe<Handler>(entry: &Entry<Handler>, queries: &[&str]) -> CatalogEntry {
     }
 }
 
-fn transform(transform: &Transform) -> TransformView {
+fn transform(group: &str, transform: &Transform) -> TransformView {
     let params = transform.parameters.iter().enumerate().map(|(index, parameter)| {
         let choice =
             |(value, label): &(&str, &str)| ChoiceView { value: (*value).into(), label: (*label).into() };
@@ -80,14 +83,20 @@ fn transform(transform: &Transform) -> TransformView {
             Takes::Text => (ParamKind::Text, None),
             Takes::Number => (ParamKind::Number, None),
             Takes::Any => (ParamKind::Any, None),
-            Takes::Choice(choices) => (ParamKind::Text, Some(choices.iter().map(choice).collect())),
+            Takes::Choice(choices) => (ParamKind::Choice, Some(choices)),
+            Takes::Suggested(choices) | Takes::DateFormat(choices) => (ParamKind::Text, Some(choices)),
+            Takes::Zone => (ParamKind::Zone, None),
+            Takes::Country => (ParamKind::Country, None),
+            Takes::Pattern => (ParamKind::Pattern, None),
         };
+        let choices = choices.map(|choices| choices.iter().map(choice).collect());
         let required = index < transform.required;
         ParamView { name: parameter.name.into(), title: parameter.title.into(), required, kind, choices }
     });
     TransformView {
         name: transform.name.into(),
         title: transform.title.into(),
+        group: group.into(),
         description: transform.help.into(),
         params: params.collect(),
     }

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::Value;
 
 use super::{
-    html, soql,
+    html, markup, soql,
     tree::{Expr, Node},
 };
 
@@ -26,6 +26,10 @@ pub enum Escape {
     SalesforcePath,
     /// Each value is text, with its line breaks, even if it is the whole template.
     Html,
+    /// Each value is text, even if it is the whole template.
+    Xml,
+    /// Each value is text that mentions nobody, even if it is the whole template.
+    Slack,
 }
 
 impl Escape {
@@ -34,6 +38,8 @@ impl Escape {
         match name {
             "url" => Some(Self::Url),
             "html" => Some(Self::Html),
+            "xml" => Some(Self::Xml),
+            "slack" => Some(Self::Slack),
             "soql" => Some(Self::Soql),
             "salesforce-path" => Some(Self::SalesforcePath),
             _ => None,
@@ -44,7 +50,9 @@ impl Escape {
     pub(super) fn check(self, nodes: &[Node]) -> Result<(), String> {
         match self {
             Self::Url if matches!(nodes, [Node::Insert(_)]) => Ok(()),
-            Self::Html => Ok(()),
+            // A path has no host of its own.
+            Self::Url if matches!(nodes, [Node::Text(text), ..] if text.starts_with('/')) => Ok(()),
+            Self::Html | Self::Xml | Self::Slack => Ok(()),
             Self::Url => check_host(nodes, 0).map(drop),
             Self::Soql | Self::SalesforcePath => match nodes {
                 [Node::Insert(expr)] if !expr.ends_with("raw") => {
@@ -72,7 +80,10 @@ impl Escape {
             }
             Self::Url if expr.ends_with("url_encode") => Ok(text.into()),
             Self::Url => Ok(url_encode_after(text, before)),
+            Self::Html if expr.ends_with("markdown_to_html") && !html::is_in_tag(before) => Ok(text.into()),
             Self::Html => Ok(html::write(text, before).into()),
+            Self::Xml => Ok(markup::xml(text).into()),
+            Self::Slack => markup::slack(text, before).map(Cow::Owned),
             Self::Soql => soql::write(value, before).map(Cow::Owned),
             Self::SalesforcePath => match query_so_far(before) {
                 Some(query) => Ok(url_encode_after(&soql::write(value, &query)?, before).into_owned().into()),

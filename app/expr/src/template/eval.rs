@@ -41,7 +41,7 @@ impl<'s> Eval<'s> {
 
     pub fn template(&mut self, nodes: &[Node]) -> Result<Value, String> {
         if let [Node::Insert(only)] = nodes
-            && self.escape != Some(Escape::Html)
+            && !matches!(self.escape, Some(Escape::Html | Escape::Xml | Escape::Slack))
         {
             return self.expr(only, None).map(Cow::into_owned);
         }
@@ -123,7 +123,7 @@ impl<'s> Eval<'s> {
         self.spend(UNIT)?;
         Ok(Cow::Owned(match expr {
             Expr::Literal(value) => return Ok(Cow::Borrowed(value)),
-            Expr::Path(root, keys) => return self.path(root, keys, locals).map(Cow::Borrowed),
+            Expr::Path(root, keys) => return self.path(root, keys, locals),
             Expr::And(left, right) | Expr::Or(left, right) => {
                 let left = self.expr(left, locals)?;
                 let decided = is_true(&left) == matches!(expr, Expr::Or(..));
@@ -196,15 +196,19 @@ impl<'s> Eval<'s> {
         Ok(output)
     }
 
-    fn path<'v>(&mut self, root: &str, keys: &'v [Expr], locals: Locals<'v>) -> Result<&'v Value, String>
+    fn path<'v>(&mut self, root: &str, keys: &'v [Expr], locals: Locals<'v>) -> Evaluated<'v>
     where
         's: 'v,
     {
         let local = std::iter::successors(locals, |local| local.outer).find(|local| local.name == root);
-        let mut found = local.map(|local| local.value).or_else(|| self.scope.get(root));
+        let mut found = local.map(|local| local.value).or_else(|| self.scope.get(root)).map(Cow::Borrowed);
         let keys: Vec<_> = keys.iter().map(|key| self.read(key, locals)).collect::<Result<_, _>>()?;
         for key in &keys {
-            found = found.and_then(|of| member(of, key));
+            found = match found {
+                Some(Cow::Borrowed(of)) if !of.is_string() => member(of, key).map(Cow::Borrowed),
+                Some(of) => self.member_within(&of, key)?.map(Cow::Owned),
+                None => break,
+            };
         }
         if found.is_none() && self.missing.len() < MAX_MISSING {
             let path = keys.iter().fold(root.to_owned(), |path, key| path + &written_key(key));
@@ -212,7 +216,18 @@ impl<'s> Eval<'s> {
                 self.missing.push(path);
             }
         }
-        Ok(found.unwrap_or(&Value::Null))
+        Ok(found.unwrap_or_default())
+    }
+
+    /// Reaches into text that is JSON too, since many forms carry their answers in one field.
+    fn member_within(&mut self, of: &Value, key: &Value) -> Result<Option<Value>, String> {
+        match of.as_str().filter(|text| text.trim_start().starts_with(['{', '['])) {
+            Some(text) => {
+                self.spend(text.len())?;
+                Ok(crate::json::parse(text).ok().and_then(|parsed| member(&parsed, key).cloned()))
+            }
+            None => Ok(member(of, key).cloned()),
+        }
     }
 }
 

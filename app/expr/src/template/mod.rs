@@ -8,6 +8,7 @@ mod escape;
 mod eval;
 mod html;
 mod lower;
+mod markup;
 mod ops;
 mod parse;
 mod soql;
@@ -20,11 +21,13 @@ pub use self::{
     escape::Escape,
     eval::{written_key, written_text},
     html::html_text,
+    ops::{from_decimal, to_decimal},
+    markup::slack_text,
     soql::soql_text,
 };
 pub(crate) use self::{
     escape::url_encode,
-    ops::{from_decimal, to_decimal},
+    ops::Arithmetic,
 };
 use crate::Scope;
 
@@ -65,7 +68,7 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { roots: &["trigger", "steps"], escape: None }
+        Self { roots: &["trigger", "steps", Scope::RUN], escape: None }
     }
 }
 
@@ -93,7 +96,7 @@ pub struct Template {
 }
 
 impl Template {
-    /// Compiles a template that may read `trigger` and `steps`.
+    /// Compiles a template that may read `trigger`, `steps` and `run`.
     pub fn compile(source: &str) -> Result<Self, TemplateError> {
         Self::compile_with(source, Options::default())
     }

@@ -21,7 +21,7 @@ pub(crate) use self::{
 };
 pub use self::{
     coerce::coerce,
-    secrets::{secret_pointers, visit_secrets},
+    secrets::{address, secret_pointers, visit_secrets},
 };
 use crate::Problem;
 

@@ -18,6 +18,12 @@ pub fn secret_pointers(schema: &Value, value: &Value) -> Vec<String> {
     pointers
 }
 
+/// The name and the text of the setting that says where the value's secrets go.
+pub fn address<'a>(schema: &'a Value, value: &'a Value) -> Option<(&'a str, &'a str)> {
+    let (name, _) = schema["properties"].as_object()?.iter().find(|(_, field)| field["x-address"] == true)?;
+    Some((name, value[name].as_str()?))
+}
+
 fn visit_at(marks: &Marks, value: &mut Value, at: &str, visit: &mut dyn FnMut(&str, &mut Value)) {
     match value {
         _ if marks.secret && !is_empty(value) => visit(at, value),

@@ -11,11 +11,16 @@ use crate::credential::is_credential;
 const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
 
 /// A step's own headers take the place of ours. A blank one is left out.
-pub fn build(written: &BTreeMap<String, String>, effect_key: &str, has_json: bool) -> Outcome<HeaderMap> {
+pub fn build(
+    written: &BTreeMap<String, String>,
+    effect_key: Option<&str>,
+    content_type: Option<&str>,
+) -> Outcome<HeaderMap> {
     let mut headers = HeaderMap::new();
-    headers.insert(IDEMPOTENCY_KEY, value(IDEMPOTENCY_KEY.as_str(), effect_key)?);
-    if has_json {
-        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    for (name, text) in [(IDEMPOTENCY_KEY, effect_key), (CONTENT_TYPE, content_type)] {
+        if let Some(text) = text {
+            headers.insert(&name, value(name.as_str(), text)?);
+        }
     }
     for (label, text) in written.iter().filter(|(_, text)| !text.trim().is_empty()) {
         let name = HeaderName::try_from(label.trim())

@@ -1,25 +1,33 @@
+mod answer;
+mod body;
 mod call;
-mod headers;
+mod files;
+pub mod headers;
+mod prepare;
 mod reply;
 mod target;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, num::NonZeroUsize, time::Duration};
 
-use bytes::Bytes;
 use leadwire_sdk::{
-    Action, Direct, Done, EffectContext, Failure, FailureClass, Nature, Outcome, Prepared, Preview, Repeat,
-    Route, Span, choices,
+    Action, Done, EffectContext, FailureClass, Nature, Outcome, Prepared, Preview, Repeat, Route, Span,
+    choices,
 };
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json, value::RawValue};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value, json, value::RawValue};
 
-use self::{call::Call, reply::Answer, target::Target};
-use crate::{credential, hook};
+use self::answer::{Answer, Wanted};
+pub use self::{
+    call::Call,
+    reply::body_of,
+    target::{Target, origin_of, set_parameter, web_url},
+};
+use crate::{account::Web, credential, hook, list::Paging};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
-const MAX_TIMEOUT: Duration = Duration::from_secs(120);
+const FILES: [&str; 4] = ["string", "array", "object", "null"];
 
 /// Sends a request to any web address, and gives the reply to later steps.
 #[derive(Deserialize, JsonSchema)]
@@ -29,9 +37,9 @@ pub struct HttpRequest {
     #[schemars(title = "Method")]
     #[schemars(extend("x-choices" = choices(METHODS.map(|name| (name, name)))))]
     method: Option<Method>,
-    /// Where to send it, starting with https:// or http://.
+    /// Where to send it, starting with https:// or http://. With a connection, the part after its base URL is enough, such as /contacts.
     #[schemars(with = "String", extend("x-escape" = "url", "x-secret-query" = credential::WORDS))]
-    #[schemars(title = "URL")]
+    #[schemars(title = "URL", extend("x-address" = true))]
     url: Target,
     /// Extra headers. Those that hold credentials, such as Authorization, are kept secret.
     #[serde(default)]
@@ -42,6 +50,33 @@ pub struct HttpRequest {
     #[schemars(with = "Option<Value>")]
     #[schemars(title = "Data")]
     json: Option<Box<RawValue>>,
+    /// Fields to send as a web form does, in place of Data.
+    #[schemars(title = "Form fields", extend("x-advanced" = true))]
+    form: Option<Map<String, Value>>,
+    /// Files to upload with the form, each under the name that the service expects.
+    #[schemars(title = "Form files", extend("x-advanced" = true, "additionalProperties" = { "type": FILES }))]
+    files: Option<Map<String, Value>>,
+    /// One file to send as the whole request, in place of Data.
+    #[schemars(title = "Send one file", extend("x-advanced" = true, "type" = FILES, "x-keep-blank" = true))]
+    #[serde(default, deserialize_with = "even_if_null")]
+    file: Option<Value>,
+    /// A document to send in place of Data. Inserted values stay text.
+    #[schemars(title = "XML", extend("x-advanced" = true, "x-escape" = "xml", "format" = "multiline"))]
+    xml: Option<String>,
+    /// Reads every page of a list, and gives all their items.
+    #[schemars(title = "Pages", extend("x-advanced" = true))]
+    paging: Option<Paging>,
+    /// The reply's field that holds the list, such as data.contacts. Leave it empty if there is only one list.
+    #[serde(default)]
+    #[schemars(title = "List", extend("x-advanced" = true))]
+    items: String,
+    /// Stops reading the list after this many items. Without it, a list of over 10,000 fails the step.
+    #[schemars(title = "Most items", range(max = 10_000), extend("x-advanced" = true))]
+    max_items: Option<NonZeroUsize>,
+    /// Keeps the reply as a file, which a later step can attach or upload.
+    #[serde(default)]
+    #[schemars(title = "Download as a file", extend("x-advanced" = true))]
+    download: bool,
     /// How long to wait for the reply, up to 2m. Without it, 30s.
     #[schemars(title = "Time limit", extend("x-advanced" = true))]
     timeout: Option<Span>,
@@ -76,9 +111,14 @@ enum Delivery {
     AtMostOnce,
 }
 
+/// A file that turns out to be missing must fail the step, and not make an empty upload.
+fn even_if_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(input).map(Some)
+}
+
 impl HttpRequest {
     fn method(&self) -> http::Method {
-        match self.method.unwrap_or(if self.json.is_some() { Method::Post } else { Method::Get }) {
+        match self.method.unwrap_or(if self.bodies().next().is_some() { Method::Post } else { Method::Get }) {
             Method::Get => http::Method::GET,
             Method::Post => http::Method::POST,
             Method::Put => http::Method::PUT,
@@ -93,47 +133,42 @@ impl Action for HttpRequest {
     const KEY: &'static str = "http.request";
     const TITLE: &'static str = "Send an HTTP request";
 
-    type Client = Direct;
-    type Request = Call;
+    type Client = Web;
+    type Request = (Call, Wanted);
     type Output = Answer;
 
     fn route(&self) -> Outcome<Route> {
+        self.check()?;
         let nature = if self.method().is_safe() { Nature::Read } else { Nature::Message };
-        Ok(Route { nature, origin: Some(self.url.origin()), ..Route::default() })
+        Ok(Route { nature, origin: self.url.origin(), ..Route::default() })
     }
 
-    async fn prepare(self, _: &Direct, effect: &EffectContext) -> Outcome<Prepared<Call>> {
-        let method = self.method();
-        let timeout = self.timeout.map_or(DEFAULT_TIMEOUT, |timeout| timeout.duration);
-        if timeout > MAX_TIMEOUT {
-            let message = format!("The timeout can be {MAX_TIMEOUT:?} at most, not {timeout:?}.");
-            return Err(Failure::invalid("/timeout", message));
-        }
+    async fn prepare(mut self, web: &Web, effect: &EffectContext) -> Outcome<Prepared<Self::Request>> {
+        let call = self.take_call(web, effect).await?;
         let repeat = match self.delivery {
-            Delivery::AtMostOnce if !method.is_safe() => {
-                Repeat::Once { scope: self.url.origin(), intent: json!({ "method": method.as_str() }) }
-            }
+            Delivery::AtMostOnce if !call.method.is_safe() => Repeat::Once {
+                scope: origin_of(&call.url),
+                intent: json!({ "method": call.method.as_str() }),
+            },
             _ => Repeat::Safe,
         };
-        let headers = headers::build(&self.headers, &effect.key, self.json.is_some())?;
-        let body = self.json.map(|json| Bytes::from(Box::<str>::from(json).into_string()));
-        let request = Call { method, url: self.url.0, headers, body, timeout };
-        Ok(Prepared { request, repeat, call_key: String::new() })
+        Ok(Prepared { request: (call, self.wanted(effect)), repeat, call_key: String::new() })
     }
 
-    fn preview(call: &Call) -> Option<Preview> {
+    fn preview((call, _): &Self::Request) -> Option<Preview> {
         let mut headers = hook::headers::read(&call.headers);
         hook::headers::mask(&mut headers);
-        let mut values = json!({ "headers": headers });
-        if let Some(body) = &call.body {
-            values["json"] = serde_json::from_slice(body).ok()?;
+        let mut values = Map::from_iter([("headers".to_owned(), headers.into())]);
+        if let Some(Value::Object(body)) = call.body.as_ref().map(|body| body.shown()) {
+            values.extend(body);
         }
-        Some(Preview { summary: format!("{} {}", call.method, credential::masked_url(&call.url)), values })
+        let summary = format!("{} {}", call.method, credential::masked_url(&call.url));
+        Some(Preview { summary, values: values.into() })
     }
 
-    async fn send(client: &Direct, batch: &[&Call]) -> Outcome<Vec<Outcome<Done<Answer>>>> {
-        let call = batch[0];
-        match call.send(&client.http).await {
+    async fn send(web: &Web, batch: &[&Self::Request]) -> Outcome<Vec<Outcome<Done<Answer>>>> {
+        let (call, wanted) = batch[0];
+        match wanted.fetch(call, web).await {
             Ok(output) => Ok(vec![Ok(Done { output, written: None })]),
             // These concern one request. Every other failure tells the lane about the destination.
             Err(failure) if failure.class == FailureClass::Permanent || &*failure.code == "HTTP_408" => {

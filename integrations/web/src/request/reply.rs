@@ -1,12 +1,8 @@
 //! Says what a reply means.
 
-use std::{borrow::Cow, time::Duration};
+use std::borrow::Cow;
 
-use http::header::RETRY_AFTER;
-use jiff::{Timestamp, fmt::rfc2822};
-use leadwire_sdk::{Failure, FailureClass, Outcome, Reply, expr::json};
-use schemars::JsonSchema;
-use serde::Serialize;
+use leadwire_sdk::{Failure, FailureClass, Reply, expr::json};
 use serde_json::Value;
 
 use super::call::Call;
@@ -17,50 +13,47 @@ use crate::{
 
 const EXCERPT_CHARS: usize = 300;
 const COMPLAINT_KEYS: [&str; 6] = ["message", "error_description", "detail", "error", "errors", "title"];
-/// A pause holds up every zap that calls the origin, so a longer one is asked for again.
-const MAX_PAUSE: Duration = Duration::from_secs(3600);
 
-#[derive(Serialize, JsonSchema)]
-#[schemars(extend("x-answers-in" = ["body"]))]
-pub struct Answer {
-    /// The reply's status code, such as 200.
-    status: u16,
-    /// The reply's fields if it is JSON, or else its text.
-    body: Value,
+/// The reply's JSON, or else its text.
+pub fn body_of(reply: &Reply) -> Value {
+    let media = MediaType::of(&reply.headers);
+    let text = text(&media, reply);
+    let parsed = (media.is_json() || looks_like_json(&text)).then(|| json::parse(&text).ok()).flatten();
+    parsed.unwrap_or_else(|| text.into())
 }
 
-impl Answer {
-    pub fn of(reply: &Reply) -> Self {
-        let media = MediaType::of(&reply.headers);
-        let text = text(&media, reply);
-        let parsed = (media.is_json() || looks_like_json(&text)).then(|| json::parse(&text).ok()).flatten();
-        Self { status: reply.status.as_u16(), body: parsed.unwrap_or_else(|| text.into()) }
+impl Call {
+    /// `is_connected`: the request had a connection's credentials, which a person can mend for all its runs.
+    pub fn refusal(&self, reply: &Reply, is_connected: bool) -> Failure {
+        let class = match reply.status.as_u16() {
+            401 if is_connected => FailureClass::Auth,
+            408 => FailureClass::Retry,
+            429 => FailureClass::Throttled,
+            // A gateway may say so after the server behind it has done the work.
+            500..=599 => FailureClass::Unknown,
+            _ => FailureClass::Permanent,
+        };
+        let (host, status) = (self.url.authority(), reply.status);
+        let body = text(&MediaType::of(&reply.headers), reply);
+        let is_prose = !body.trim_start().starts_with(['{', '[', '<']);
+        let said = if is_prose {
+            Some(body.to_string())
+        } else {
+            json::parse(&body).ok().as_ref().and_then(complaint)
+        };
+        let message = match (excerpt(self, &said.unwrap_or_default()), class) {
+            (said, FailureClass::Auth) if said.is_empty() => format!("{host} refused the credentials."),
+            (said, FailureClass::Auth) => {
+                format!("{host} refused the credentials ({}).", said.trim_end_matches('.'))
+            }
+            (said, _) if said.is_empty() => format!("{host} answered {status}."),
+            (said, _) => format!("{host} answered {status}: {said}"),
+        };
+        let value = (!is_prose).then(|| Box::new(excerpt(self, &body).into()));
+        let failure = Failure::new(class, &format!("HTTP_{}", status.as_u16()), message)
+            .titled(format!("The server answered {status}"));
+        Failure { retry_after: reply.retry_after(), value, ..failure }
     }
-}
-
-pub fn judge(call: &Call, reply: &Reply) -> Outcome<Answer> {
-    let class = match reply.status.as_u16() {
-        200..=299 => return Ok(Answer::of(reply)),
-        304 if call.method.is_safe() => return Ok(Answer::of(reply)),
-        408 => FailureClass::Retry,
-        429 => FailureClass::Throttled,
-        // A gateway may say so after the server behind it has done the work.
-        500..=599 => FailureClass::Unknown,
-        _ => FailureClass::Permanent,
-    };
-    let (host, status) = (call.url.authority(), reply.status);
-    let body = text(&MediaType::of(&reply.headers), reply);
-    let is_prose = !body.trim_start().starts_with(['{', '[', '<']);
-    let said =
-        if is_prose { Some(body.to_string()) } else { json::parse(&body).ok().as_ref().and_then(complaint) };
-    let message = match excerpt(call, &said.unwrap_or_default()) {
-        excerpt if excerpt.is_empty() => format!("{host} answered {status}."),
-        excerpt => format!("{host} answered {status}: {excerpt}"),
-    };
-    let value = (!is_prose).then(|| Box::new(excerpt(call, &body).into()));
-    let failure = Failure::new(class, &format!("HTTP_{}", status.as_u16()), message)
-        .titled(format!("The server answered {status}"));
-    Err(Failure { retry_after: retry_after(reply), value, ..failure })
 }
 
 /// The words for people in a reply of JSON.
@@ -86,11 +79,4 @@ fn excerpt(call: &Call, text: &str) -> String {
     let mut excerpt: String = chars.by_ref().take(EXCERPT_CHARS).collect();
     excerpt.extend(chars.next().map(|_| '…'));
     excerpt
-}
-
-fn retry_after(reply: &Reply) -> Option<Duration> {
-    let text = reply.headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
-    let until_date =
-        || rfc2822::parse(text).ok()?.timestamp().duration_since(Timestamp::now()).try_into().ok();
-    text.parse().ok().map(Duration::from_secs).or_else(until_date).map(|pause| pause.min(MAX_PAUSE))
 }
