@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use leadwire_expr::{is_template, json::pointer, to_text};
 use leadwire_sdk::{Entry, Failure, Registry};
-use leadwire_zap::{Document, Placed, Problem, Step, Trigger, schema::visit_secrets};
+use leadwire_zap::{
+    Document, Placed, Problem, Step, Trigger,
+    schema::{address, visit_secrets},
+};
 use serde_json::Value;
 
 use crate::{Engine, Result};
@@ -30,16 +33,22 @@ impl Engine {
     pub(super) fn lift_secrets(&self, document: &mut Document) -> Vec<(String, Vec<u8>)> {
         let key = &self.config.secret_key;
         let mut lifted = Vec::new();
-        each_secret(&self.registry, document, |at, value| {
+        each_secret(&self.registry, document, |at, server, value| {
             let text = to_text(value);
             let is_readable = at.starts_with("/steps") && reads_a_field(&text) && !holds_token(&text);
             if !is_reference(&text) && !is_readable {
-                let reference = format!("{REFERENCE_PREFIX}{}", key.fingerprint(&text));
+                let reference = self.reference_to(&text, server);
                 lifted.push((reference.clone(), key.seal(&text)));
                 *value = reference.into();
             }
         });
         lifted
+    }
+
+    /// It stands for the secret at one server, so the secret does not follow an edited URL to another.
+    fn reference_to(&self, secret: &str, server: &str) -> String {
+        let both = Value::from([server, secret].as_slice()).to_string();
+        format!("{REFERENCE_PREFIX}{}", self.config.secret_key.fingerprint(&both))
     }
 
     pub(crate) async fn reveal_secrets(&self, zap_id: i64, document: &Document) -> Result<Revealed> {
@@ -50,9 +59,14 @@ impl Engine {
                 problems.push(Problem::new(pointer, message));
             }
         };
-        each_secret(&self.registry, &mut document, |pointer, value| {
+        each_secret(&self.registry, &mut document, |pointer, server, value| {
             let Some(reference) = value.as_str().filter(|text| is_reference(text)) else { return };
             match sealed.get(reference).and_then(|sealed| self.config.secret_key.open(sealed).ok()) {
+                Some(secret) if self.reference_to(&secret, server) != reference => report(
+                    pointer,
+                    "Type this secret in again, since the URL now leads to another server. \
+                     A stored secret goes only where it was meant to.",
+                ),
                 Some(secret) => {
                     let sent = secret.replace(RAW, "").replace(END_RAW, "");
                     let words = sent.split_whitespace().filter(|word| word.len() >= MIN_SCRUBBED_LENGTH);
@@ -124,15 +138,32 @@ pub(crate) fn step_marked_by<'a>(registry: &'a Registry, uses: &'a str) -> impl 
     marked_by(&registry.actions, uses).filter(move |_| !is_core)
 }
 
-fn each_secret(registry: &Registry, document: &mut Document, mut visit: impl FnMut(String, &mut Value)) {
-    let mut within = |base: &str, with: &mut Value, schema: &Value| {
-        visit_secrets(schema, with, &mut |pointer, secret| visit(format!("{base}/with{pointer}"), secret));
+/// `visit` is given each secret's pointer, and the server that it would go to.
+fn each_secret(
+    registry: &Registry,
+    document: &mut Document,
+    mut visit: impl FnMut(String, &str, &mut Value),
+) {
+    let mut within = |base: &str, with: &mut Value, connection: &Option<String>, schema: &Value| {
+        let server = address(schema, with).map(|(_, url)| server_of(url, connection)).unwrap_or_default();
+        visit_secrets(schema, with, &mut |at, secret| visit(format!("{base}/with{at}"), &server, secret));
     };
-    let Trigger { uses, with, .. } = &mut document.trigger;
-    marked_by(&registry.triggers, uses).for_each(|schema| within("/trigger", with, schema));
-    document.visit_steps_mut(|at, Step { uses, with, .. }| {
-        step_marked_by(registry, uses).for_each(|schema| within(at, with, schema));
+    let Trigger { uses, with, connection, .. } = &mut document.trigger;
+    marked_by(&registry.triggers, uses).for_each(|schema| within("/trigger", with, connection, schema));
+    document.visit_steps_mut(|at, Step { uses, with, connection, .. }| {
+        step_marked_by(registry, uses).for_each(|schema| within(at, with, connection, schema));
     });
+}
+
+/// As much of a written URL as decides where it leads. A path leads where its connection does.
+fn server_of(url: &str, connection: &Option<String>) -> String {
+    let url = url.trim().split('?').next().unwrap_or_default();
+    let start = url.splitn(4, '/').take(3).collect::<Vec<_>>().join("/");
+    match url {
+        _ if url.starts_with('/') => format!("/{}", connection.as_deref().unwrap_or_default()),
+        _ if is_template(&start) || start.ends_with('/') => url.into(),
+        _ => start.to_lowercase(),
+    }
 }
 
 pub(crate) fn mask_input(schema: &Value, input: &mut Value) {
