@@ -25,12 +25,13 @@ export class Dovecot {
     this.#exited = once(this.#child, "exit");
   }
 
-  static async start() {
+  /** `more` gives further configuration, and may put files into the server's folder. */
+  static async start(more = async (_folder: string) => "") {
     const folder = await mkdtemp(join(tmpdir(), "leadwire-dovecot-"));
     await chmod(folder, 0o755);
     const certificate = await makeCertificate(folder);
     const port = await freePort();
-    await configure(folder, port);
+    await configure(folder, port, await more(folder));
     const dovecot = new Dovecot(folder, port, certificate);
     await expect.poll(() => greets(port), { message: "Dovecot greets", intervals: [20, 50] }).toBe(true);
     return dovecot;
@@ -59,6 +60,11 @@ export class Dovecot {
     await this.#admin("mailbox", "update", "-u", user, "--uid-validity", "12345", "INBOX");
   }
 
+  /** Ends a user's connections, as a provider does when their token expires. */
+  async kick(user: string) {
+    await this.#admin("kick", user);
+  }
+
   async stop() {
     this.#child.kill();
     await this.#exited;
@@ -70,7 +76,7 @@ export class Dovecot {
   }
 }
 
-async function configure(folder: string, port: number) {
+async function configure(folder: string, port: number, more: string) {
   const me = userInfo();
   // Dovecot refuses to handle mail as root.
   const [USER, GROUP, LOGIN_USER] =
@@ -83,7 +89,7 @@ async function configure(folder: string, port: number) {
   const values: Record<string, unknown> = { DIR: folder, PORT: port, TLS_PORT: 0, USER, GROUP, LOGIN_USER };
   const template = await readFile(join(import.meta.dirname, "dovecot.conf.in"), "utf8");
   const config = template.replaceAll(/@(\w+)@/g, (_, name) => String(values[name]));
-  await writeFile(join(folder, "dovecot.conf"), config);
+  await writeFile(join(folder, "dovecot.conf"), config + more);
 }
 
 async function makeCertificate(folder: string) {
@@ -94,7 +100,7 @@ async function makeCertificate(folder: string) {
   return readFile(join(folder, "cert.pem"), "utf8");
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;

@@ -1,58 +1,39 @@
 use std::{sync::Arc, time::Duration};
 
-use leadwire_sdk::{Connection, Failure, Network, Outcome, Secret, choices};
-use rustls::{ClientConfig, pki_types::ServerName};
+use leadwire_sdk::{Connection, Consent, Failure, Invitation, Memory, Network, Outcome, Standing};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
-use crate::protocol::{Access, Session, on_own_thread, trusting};
+use crate::{
+    account::{Login, Protocol, Security, Server, SignIn},
+    protocol::{Access, Session, on_own_thread},
+    rules,
+};
 
-/// A mailbox on any mail server that offers IMAP.
+/// A mailbox to read: Gmail, Microsoft 365 or any mail server that offers IMAP.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
-    /// The name of the incoming mail server, such as imap.example.com.
-    #[schemars(extend("x-address" = true))]
-    #[schemars(title = "Mail server")]
-    host: String,
+    /// The name of the incoming mail server, such as imap.example.com. Google's and Microsoft's are known.
+    #[schemars(title = "Mail server", extend("x-address" = true))]
+    host: Option<String>,
     /// Leave it empty for the usual port: 993 with TLS, and otherwise 143.
     #[schemars(range(min = 1))]
-    #[schemars(extend("x-address" = true))]
-    #[schemars(title = "Port", extend("x-advanced" = true))]
+    #[schemars(title = "Port", extend("x-advanced" = true, "x-address" = true))]
     port: Option<u16>,
     /// How the connection is encrypted. Without encryption, the password and the mail travel unprotected.
-    #[serde(default)]
-    #[schemars(extend("default" = "tls"))]
-    #[schemars(extend("x-address" = true))]
-    #[schemars(title = "Encryption", extend("x-advanced" = true))]
-    #[schemars(extend("x-choices" = choices([
-        ("tls", "TLS"),
-        ("starttls", "STARTTLS"),
-        ("none", "None"),
-    ])))]
-    security: Security,
-    /// The name to sign in with, which is usually the email address.
-    #[schemars(title = "Username")]
-    username: String,
-    /// The mailbox's password. Gmail needs an app password.
-    #[schemars(title = "Password")]
-    password: Secret,
+    #[schemars(title = "Encryption", extend("x-advanced" = true, "x-address" = true))]
+    #[schemars(extend("default" = "tls", "x-choices" = Security::choices()))]
+    security: Option<Security>,
+    #[serde(flatten)]
+    sign_in: SignIn,
     /// Only for a server with a private or self-signed certificate: that certificate, or its
     /// authority's, as PEM text. It is then the only one trusted.
-    #[schemars(extend("x-address" = true))]
-    #[schemars(title = "Certificate", extend("x-advanced" = true))]
+    #[schemars(title = "Certificate", extend("x-advanced" = true, "x-address" = true))]
     #[schemars(extend("format" = "multiline", "contentMediaType" = "application/x-pem-file"))]
     ca_certificate: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Security {
-    #[default]
-    Tls,
-    Starttls,
-    None,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,19 +66,15 @@ impl Default for Timers {
 
 #[derive(Clone)]
 pub struct Mailbox {
-    pub(crate) host: ServerName<'static>,
-    pub(crate) port: u16,
-    pub(crate) security: Security,
-    pub(crate) tls: Arc<ClientConfig>,
-    pub(crate) username: String,
-    pub(crate) password: Secret,
+    pub(crate) server: Server,
+    pub(crate) login: Login,
     pub timers: Timers,
 }
 
 impl Mailbox {
-    /// Whose mail this is. A new port, password or certificate leaves it the same.
+    /// Whose mail this is. A new port, certificate or way to sign in leaves it the same.
     pub(crate) fn account(&self) -> String {
-        format!("{} at {}", self.username, self.host.to_str()).to_lowercase()
+        format!("{} at {}", self.login.username, self.server.host()).to_lowercase()
     }
 
     /// Signs in for one piece of work.
@@ -113,47 +90,51 @@ impl Mailbox {
 impl Connection for Mailbox {
     const KEY: &'static str = "imap";
     const TITLE: &'static str = "Email (IMAP)";
-    const QUERIES: &'static [&'static str] = &["folders"];
+    const QUERIES: &'static [&'static str] = &["folders", "rule"];
 
     type Settings = Settings;
 
     fn open(settings: Settings, network: &Network) -> Outcome<Self> {
-        let Settings { host, port, security, username, password, ca_certificate } = settings;
-        let name = ServerName::try_from(host.trim().to_owned()).map_err(|_| {
-            let message =
-                format!("“{host}” is not a server name. Write the name alone, like imap.example.com.");
-            Failure::invalid("/host", message).with_value(host.as_str())
-        })?;
-        let username = username.trim().to_owned();
-        for (field, text) in [("username", username.as_str()), ("password", password.expose())] {
-            if text.is_empty() || text.contains(char::is_control) {
-                return Err(Failure::invalid(
-                    format!("/{field}"),
-                    format!("Enter the {field}, on one line."),
-                ));
-            }
-        }
-        let tls = match ca_certificate.filter(|pem| !pem.trim().is_empty()) {
-            Some(pem) => trusting(&pem, &network.tls)?,
-            None => network.tls.clone(),
-        };
+        let Settings { host, port, security, sign_in, ca_certificate } = settings;
+        let (host, security) = (sign_in.host(host, Protocol::Imap), security.unwrap_or(Security::Tls));
         let port = port.unwrap_or(if security == Security::Tls { 993 } else { 143 });
-        Ok(Self { host: name, port, security, tls, username, password, timers: Timers::default() })
+        let server = Server::new(&host, port, security, ca_certificate.as_deref(), network)?;
+        let login = sign_in.open(Protocol::Imap, &server, network)?;
+        Ok(Self { server, login, timers: Timers::default() })
+    }
+
+    fn remember_in(&mut self, memory: Arc<Memory>) {
+        self.login.remember_in(memory);
+    }
+
+    fn standing(&self) -> Standing {
+        self.login.standing()
+    }
+
+    async fn begin_sign_in(&self, invitation: &Invitation) -> Outcome<Url> {
+        self.login.begin_sign_in(invitation)
+    }
+
+    async fn finish_sign_in(&self, consent: Consent) -> Outcome<()> {
+        self.login.finish_sign_in(consent).await
     }
 
     async fn test(&self) -> Outcome<String> {
-        // Some servers accept the password and then refuse everything else.
+        // Some servers accept the sign-in and then refuse everything else.
         let count = self.visit(|session| session.open("INBOX", Access::Read)).await?.count;
         let (host, username, plural) =
-            (self.host.to_str(), &self.username, if count == 1 { "" } else { "s" });
+            (self.server.host(), &self.login.username, if count == 1 { "" } else { "s" });
         Ok(format!("Signed in to {host} as {username}. INBOX holds {count} message{plural}."))
     }
 
-    async fn query(&self, name: &str, _params: Value) -> Outcome<Value> {
-        if name != "folders" {
-            return Err(Failure::permanent("UNKNOWN_QUERY", format!("There is no query “{name}”.")));
+    async fn query(&self, name: &str, params: Value) -> Outcome<Value> {
+        match name {
+            "folders" => {
+                let folders = self.visit(Session::folders).await?;
+                Ok(json!({ "items": folders.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>() }))
+            }
+            "rule" => on_own_thread(Default::default(), move |_| rules::check(&params)).await,
+            _ => Err(Failure::permanent("UNKNOWN_QUERY", format!("There is no query “{name}”."))),
         }
-        let folders = self.visit(Session::folders).await?;
-        Ok(json!({ "items": folders.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>() }))
     }
 }

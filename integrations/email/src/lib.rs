@@ -1,4 +1,4 @@
-//! The IMAP connection and the email trigger.
+//! Email: reading it by IMAP, and sending it by SMTP.
 
 /// A regular expression that is compiled on first use.
 macro_rules! pattern {
@@ -9,10 +9,14 @@ macro_rules! pattern {
     }};
 }
 
+mod account;
 mod connection;
 pub mod mail;
 mod protocol;
 mod received;
+pub mod rules;
+mod send;
+mod smtp;
 mod watch;
 
 pub use connection::{Mailbox, Timers};
@@ -22,5 +26,7 @@ pub use received::EmailReceived;
 pub fn register(registry: &mut Registry) {
     let mut app = registry.app("Email");
     app.add_connection::<Mailbox>();
+    app.add_connection::<smtp::Outbox>();
     app.add_source::<EmailReceived>();
+    app.add_action::<send::SendEmail>();
 }

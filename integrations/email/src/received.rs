@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use leadwire_sdk::{
-    Disposition, Draft, Event, Failure, Outcome, Resolved, Source, SourceContext, Watcher, choices,
+    Disposition, Draft, Event, Failure, HourlyCeiling, Outcome, Resolved, Source, SourceContext, Watcher,
+    choices,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,6 +12,7 @@ use crate::{
     Mailbox,
     mail::{Email, Mail},
     protocol::{Session, on_own_thread},
+    rules::{self, Rule},
     watch,
 };
 
@@ -35,7 +37,7 @@ pub struct EmailReceived {
     /// Only mail with this text in its body.
     #[schemars(title = "Body contains", extend("x-advanced" = true))]
     body_contains: Option<String>,
-    /// Also run for bounces, out-of-office replies and read receipts.
+    /// Also run for bounces, out-of-office replies, read receipts and mail that a zap sent.
     #[serde(default)]
     #[schemars(title = "Include automatic mail", extend("x-advanced" = true))]
     include_automatic: bool,
@@ -54,6 +56,11 @@ pub struct EmailReceived {
     #[schemars(extend("x-dynamic" = []))]
     #[schemars(title = "Move to", extend("x-advanced" = true))]
     move_to: Option<String>,
+    hourly_ceiling: Option<HourlyCeiling>,
+    /// Each finds one more of the email's fields. Highlight a value in the sample to make one.
+    #[serde(default)]
+    #[schemars(title = "Rules for fields", extend("x-drawn-apart" = true))]
+    rules: Vec<Rule>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -114,7 +121,11 @@ impl EmailReceived {
             _ => Disposition::Run,
         };
         let (subject, files) = (mail.email.prospect(), mail.files.clone());
-        Some(Event { subject, disposition, files, ..Event::new(json!(mail.email)) })
+        let mut payload = json!(mail.email);
+        for (name, value) in rules::apply(&self.rules, &mail.email) {
+            payload["fields"][name] = value.into();
+        }
+        Some(Event { subject, disposition, files, ..Event::new(payload) })
     }
 }
 
@@ -136,6 +147,7 @@ impl Source for EmailReceived {
     }
 
     fn check(&self) -> Outcome<()> {
+        rules::validate(&self.rules)?;
         let (pointer, message) = match (self.after == After::Move, self.destination()) {
             (true, None) => ("/move_to", "Name the folder to move the email to.".into()),
             (true, Some(name)) if name == self.place() => {
@@ -147,6 +159,10 @@ impl Source for EmailReceived {
             _ => return Ok(()),
         };
         Err(Failure::invalid(pointer, message))
+    }
+
+    fn hourly_ceiling(&self) -> Option<HourlyCeiling> {
+        self.hourly_ceiling
     }
 
     fn place(&self) -> String {

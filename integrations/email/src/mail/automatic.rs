@@ -1,11 +1,15 @@
 use std::fmt;
 
+/// Marks what a zap sends, so that two zaps, or one, cannot answer each other for ever.
+pub(crate) const OWN_HEADER: &str = "X-Leadwire-Sent";
+
 /// Mail that answers other mail without a person's doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Automatic {
     Bounce,
     AutoReply,
     Receipt,
+    Own,
 }
 
 impl Automatic {
@@ -22,6 +26,8 @@ impl Automatic {
         );
         if report("delivery-status") || has("X-Failed-Recipients") || says("From", "mailer-daemon") {
             Some(Self::Bounce)
+        } else if has(OWN_HEADER) {
+            Some(Self::Own)
         } else if report("disposition-notification") {
             Some(Self::Receipt)
         } else if says("Auto-Submitted", "auto-replied")
@@ -44,6 +50,7 @@ impl fmt::Display for Automatic {
             Self::Bounce => "a bounce (a report that mail could not be delivered)",
             Self::AutoReply => "an automatic reply, such as an out-of-office note",
             Self::Receipt => "a read receipt",
+            Self::Own => "one that a zap sent",
         })
     }
 }

@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::clean;
+
 /// An email.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[schemars(extend(
@@ -18,16 +20,22 @@ pub struct Email {
     pub from: Option<Person>,
     /// Where replies go, if the email says so. Contact forms often put the visitor here.
     pub reply_to: Option<Person>,
+    /// Who wrote it. In a forward that is the original's sender, and an address for replies comes before a sender's.
+    pub original_sender: Option<Person>,
     /// The recipients.
     pub to: Vec<Person>,
     /// Those who got a copy.
     pub cc: Vec<Person>,
     /// The id that the sender gave the email.
     pub message_id: Option<String>,
+    /// The conversation, for a step that replies in it.
+    pub thread: Option<String>,
     /// When it was sent, by the sender's clock.
     pub date: Option<String>,
     /// The body as plain text. It is made from the HTML if the email has no text of its own.
     pub text: String,
+    /// The text without quoted replies and the signature. Of a forward, it is the original's.
+    pub clean_text: String,
     /// The body as HTML, if it has one.
     pub html: Option<String>,
     /// The labelled values in the body, such as a contact form's Name and Email.
@@ -78,14 +86,33 @@ impl Email {
             let is_contact = pattern!("(?i)mail|^from$|courriel|correo|メール").is_match(label);
             value.as_str().filter(|_| is_contact).and_then(address_in)
         });
+        in_field.map(str::to_owned).or_else(|| self.people().find_map(|person| person.address.clone()))
+    }
+
+    /// Those who may have written it, the likeliest first.
+    fn people(&self) -> impl Iterator<Item = &Person> {
         let original = self.forwarded.iter().flat_map(|original| [&original.reply_to, &original.from]);
-        let mut people = original.chain([&self.reply_to, &self.from]).flatten();
-        in_field.map(str::to_owned).or_else(|| people.find_map(|person| person.address.clone()))
+        original.chain([&self.reply_to, &self.from]).flatten()
+    }
+
+    /// Fills in what depends on whether it is a forward.
+    pub(super) fn follow_forward(&mut self) {
+        // Outlook may give the original's sender by name alone, and the colleague's address is not theirs.
+        let sender = self.people().next().cloned();
+        self.original_sender = sender;
+        self.clean_text = match &self.forwarded {
+            Some(original) => clean::text(&original.text, &original.subject, original.from.as_ref()),
+            None => clean::text(&self.text, &self.subject, self.from.as_ref()),
+        };
     }
 }
 
+pub(crate) fn address_pattern() -> &'static regex::Regex {
+    pattern!(r"\w[\w.%+'-]*@[\w-]+(\.[\w-]+)+")
+}
+
 pub(super) fn address_in(text: &str) -> Option<&str> {
-    pattern!(r"\w[\w.%+'-]*@[\w-]+(\.[\w-]+)+").find(text).map(|found| found.as_str())
+    address_pattern().find(text).map(|found| found.as_str())
 }
 
 impl fmt::Display for Person {

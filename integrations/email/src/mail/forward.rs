@@ -3,7 +3,7 @@
 use super::{
     Forwarded, Person,
     email::address_in,
-    lines::{Line, Starts, to_text},
+    lines::{Line, Starts, of_text, to_text},
 };
 
 /// A body, cut where earlier mail begins.
@@ -20,24 +20,62 @@ pub(super) struct Headers {
     subject: String,
 }
 
-pub(super) fn is_reply(subject: &str) -> bool {
+/// How many forwards of forwards are followed.
+const MAX_FORWARDS: usize = 5;
+
+pub(crate) fn is_reply(subject: &str) -> bool {
     pattern!(r"(?i)^(\[[^\]]*\] *)*(re|aw|sv|antw) ?:").is_match(subject)
 }
 
+fn is_forward(subject: &str) -> bool {
+    pattern!(r"(?i)^(\[[^\]]*\] *)*(fwd?|wg|tr|rv|enc|i|doorst) ?:").is_match(subject)
+}
+
+/// How many lines at the start say who wrote the quote below them. Gmail wraps a long one.
+pub(super) fn attribution(lines: &[Line]) -> Option<usize> {
+    let says = |text: &str| {
+        pattern!(
+            r"(?i)^(on .*\d.* wrote|am .*\d.* schrieb.*|le .*\d.* a écrit ?|el .*\d.* escribió|il .*\d.* ha scritto|op .*\d.* schreef.*|em .*\d.* escreveu|wrote):\s*$"
+        )
+        .is_match(text)
+    };
+    match lines {
+        [first, ..] if says(&first.text) => Some(1),
+        [first, second, ..] if !says(&second.text) || second.text.trim() == "wrote:" => {
+            let joined = format!("{} {}", first.text.trim_end(), second.text);
+            (joined.contains('@') && says(&joined)).then_some(2)
+        }
+        _ => None,
+    }
+}
+
+/// Of a forward of a forward, the original is the innermost.
 pub(super) fn split<'a>(lines: &'a [Line], subject: &str) -> Parts<'a> {
+    let mut parts = split_once(lines, subject);
+    for _ in 1..MAX_FORWARDS {
+        let passed_on = parts.original.as_ref().filter(|(headers, _)| is_forward(&headers.subject));
+        match passed_on.and_then(|(headers, body)| split_once(body, &headers.subject).original) {
+            Some(inner) if inner.0.from.is_some() => parts.original = Some(inner),
+            _ => break,
+        }
+    }
+    parts
+}
+
+fn split_once<'a>(lines: &'a [Line], subject: &str) -> Parts<'a> {
     let marker = pattern!(
         "(?i)^[> ]*(-{2,} ?(forwarded message|original message|weitergeleitete nachricht|ursprüngliche nachricht\
-         |message transféré|message d'origine|mensaje reenviado) ?-{2,}|begin forwarded message:)"
+         |message transféré|message d'origine|mensaje reenviado|messaggio inoltrato|doorgestuurd bericht\
+         |mensagem encaminhada) ?-{2,}|(begin forwarded message|anfang der weitergeleiteten nachricht\
+         |début du message réexpédié|inicio del mensaje reenviado) ?:)"
     );
-    let attribution = pattern!(r"(?i)^(on .*\d.* wrote|am .*\d.* schrieb.*|le .*\d.* a écrit ?|wrote):\s*$");
-    let (reply, forward) =
-        (is_reply(subject), pattern!(r"(?i)^(\[[^\]]*\] *)*(fwd?|wg|tr|rv) ?:").is_match(subject));
+    let (reply, forward) = (is_reply(subject), is_forward(subject));
     for (index, line) in lines.iter().enumerate() {
         let (own, rest) = lines.split_at(index);
         let marked = marker.is_match(&line.text);
         // Outlook writes no marker. A contact form may start with `From:` too, but under another subject.
         let bare = (reply || forward) && header(&line.text).is_some_and(|(name, _)| name == "from");
-        if attribution.is_match(&line.text) || (reply && (marked || bare)) {
+        if attribution(rest).is_some() || (reply && (marked || bare)) {
             return Parts { own, original: None };
         }
         if marked || bare {
@@ -45,6 +83,17 @@ pub(super) fn split<'a>(lines: &'a [Line], subject: &str) -> Parts<'a> {
         }
     }
     Parts { own: lines, original: None }
+}
+
+/// The start of `text`, up to the mail that it quotes as a reply.
+pub(crate) fn before_quote<'a>(text: &'a str, subject: &str) -> &'a str {
+    let lines = of_text(text);
+    match split_once(&lines, subject) {
+        Parts { own, original: None } => {
+            &text[..text.split_inclusive('\n').take(own.len()).map(str::len).sum()]
+        }
+        _ => text,
+    }
 }
 
 pub(super) fn original(lines: &[Line], subject: &str) -> Option<Forwarded> {
@@ -74,6 +123,10 @@ fn read_original(lines: &[Line]) -> (Headers, Vec<Line>) {
                 }
             }
             None if text.is_empty() && seen.is_empty() => {}
+            // A long list of recipients is wrapped.
+            None if matches!(seen.last(), Some(&("to" | "cc")))
+                && text.contains('@')
+                && text.contains('>') => {}
             _ => break,
         }
         end += row.len();
@@ -84,11 +137,12 @@ fn read_original(lines: &[Line]) -> (Headers, Vec<Line>) {
 fn header(line: &str) -> Option<(&'static str, &str)> {
     let (name, value) = line.split_once(':')?;
     let name = match name.trim_matches([' ', '*', '>']).to_lowercase().as_str() {
-        "from" | "von" | "de" => "from",
-        "reply-to" | "antwort an" => "reply-to",
-        "subject" | "betreff" | "objet" | "asunto" => "subject",
-        "date" | "sent" | "datum" | "gesendet" | "envoyé" | "fecha" | "enviado" => "date",
-        "to" | "an" | "à" | "para" => "to",
+        "from" | "von" | "de" | "da" | "van" => "from",
+        "reply-to" | "antwort an" | "répondre à" | "responder a" => "reply-to",
+        "subject" | "betreff" | "objet" | "asunto" | "oggetto" | "onderwerp" | "assunto" => "subject",
+        "date" | "sent" | "datum" | "gesendet" | "envoyé" | "fecha" | "enviado" | "data" | "inviato"
+        | "verzonden" => "date",
+        "to" | "an" | "à" | "para" | "a" | "aan" => "to",
         "cc" => "cc",
         _ => return None,
     };

@@ -46,7 +46,7 @@ pub(super) fn tidy(text: &str) -> String {
     text.replace("\r\n", "\n").chars().filter_map(visible).collect()
 }
 
-pub(super) fn squeeze(text: &str) -> String {
+pub(crate) fn squeeze(text: &str) -> String {
     tidy(text).split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 

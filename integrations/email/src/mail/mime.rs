@@ -9,7 +9,7 @@ use mail_parser::{
 use sha2::{Digest, Sha256};
 
 use super::{
-    Automatic, Email, Forwarded, HEAD_BYTES, Mail, Person, attachments, fields, forward, html, lines,
+    Automatic, Email, Forwarded, HEAD_BYTES, Mail, Person, attachments, fields, forward, html, lines, thread,
     unreadable,
 };
 
@@ -57,10 +57,11 @@ pub(super) fn read(raw: &[u8]) -> Mail {
     let is_forward = mail.automatic.is_none() && !forward::is_reply(&mail.email.subject);
     let attached = message.attachments().find_map(MessagePart::message).filter(|_| is_forward);
     if let (None, Some(attached)) = (&mail.email.forwarded, attached) {
-        let Email { subject, from, reply_to, text, fields, .. } = convert(attached).email;
+        let Email { subject, from, reply_to, text, fields, forwarded, .. } = convert(attached).email;
         fields::fill(&mut mail.email.fields, fields);
-        mail.email.forwarded = Some(Forwarded { subject, from, reply_to, text });
+        mail.email.forwarded = forwarded.or(Some(Forwarded { subject, from, reply_to, text }));
     }
+    mail.email.follow_forward();
     mail
 }
 
@@ -99,11 +100,12 @@ fn convert(message: &Message) -> Mail {
         message_id: message.message_id().map(lines::squeeze),
         date: message.date().filter(|date| date.is_valid()).map(|date| date.to_rfc3339()),
         fields: fields::best(fields::read(&html_lines, &subject), of_text),
-        attachments: Vec::new(),
+        thread: thread::of(message),
         forwarded: forward::original(&lines::of_text(&text), &subject),
         subject,
         text,
         html,
+        ..Email::default()
     };
     let problem = problem.map(|cause| unreadable(&cause));
     Mail { email, automatic, problem, files: Vec::new(), recipients, html_text }

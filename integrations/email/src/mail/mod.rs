@@ -2,12 +2,14 @@
 
 mod attachments;
 mod automatic;
+mod clean;
 mod email;
 mod fields;
 mod forward;
 mod html;
 mod lines;
 mod mime;
+pub(crate) mod thread;
 
 use std::panic::catch_unwind;
 
@@ -15,6 +17,12 @@ pub use automatic::Automatic;
 pub use email::{Attachment, Email, Forwarded, Person};
 use leadwire_sdk::{Failure, File};
 pub(crate) use mime::dedup_key;
+pub(crate) use {
+    automatic::OWN_HEADER,
+    email::address_pattern,
+    forward::{before_quote, is_reply},
+    lines::squeeze,
+};
 
 pub const MAX_BYTES: usize = 50 << 20;
 /// How much of a message gives its dedup key, or shows what an oversized one was about.
@@ -54,6 +62,11 @@ impl Mail {
     pub(crate) fn lost(problem: Failure) -> Self {
         Self { problem: Some(problem), ..Self::default() }
     }
+}
+
+/// The text that a reader of this HTML sees.
+pub(crate) fn text_of_html(html: &str) -> String {
+    lines::to_text(&html::lines(html))
 }
 
 fn unreadable(cause: &str) -> Failure {

@@ -4,9 +4,7 @@ mod dial;
 mod folder_name;
 mod host;
 mod session;
-mod trust;
 mod wire;
 
 pub(crate) use host::{Host, catching, on_own_thread};
 pub(crate) use session::{Access, Folder, Listed, Session, is_refusal};
-pub(crate) use trust::trusting;

@@ -45,8 +45,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn sign_in(mailbox: &Mailbox, host: &Host) -> Outcome<Self> {
-        let wire = dial::connect(mailbox, host)?;
-        let mut imap = dial::sign_in(mailbox, wire.clone())?;
+        let (mut imap, wire) = dial::sign_in(mailbox, host)?;
         let offers = imap.capabilities().map_err(failure)?;
         Ok(Self {
             imap,
@@ -224,6 +223,13 @@ pub(super) fn is_passing(reason: &str) -> bool {
 
 pub(super) fn failure(error: Error) -> Failure {
     let refused = |reason: &str| {
+        if reason.contains("authenticated but not connected") {
+            let message = format!(
+                "The mail server said “{reason}”. Unless that passes, IMAP is off for this mailbox, or whoever \
+                 signed in may not open it."
+            );
+            return Failure::retry("SERVER_BUSY", message);
+        }
         let code = if is_passing(reason) { "SERVER_BUSY" } else { REFUSED };
         Failure::retry(code, format!("The mail server said “{reason}”."))
     };

@@ -3,26 +3,26 @@
 
 use std::{
     cell::RefCell,
-    io::{self, Cursor, ErrorKind, Read, Write},
+    io::{self, Cursor, Read, Write},
     rc::Rc,
     time::Duration,
 };
 
 use tokio::{
-    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     time::{Instant, sleep, timeout_at},
 };
 
 use super::Host;
-use crate::mail::MAX_BYTES;
+use crate::{
+    account::{Stream, late},
+    mail::MAX_BYTES,
+};
 
 const MAX_RESPONSE_BYTES: usize = MAX_BYTES + (1 << 20);
 const MAX_NESTING: usize = 32;
 /// A large message extends its command's deadline, as long as it arrives at this pace.
 const SLOWEST_BYTES_PER_SECOND: f64 = 20_000.0;
-
-pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin {}
-impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
 
 pub(super) struct Wire {
     stream: BufReader<Box<dyn Stream>>,
@@ -143,12 +143,7 @@ impl Wire {
     }
 }
 
-pub(super) fn within<T>(
-    host: &Host,
-    deadline: Instant,
-    work: impl Future<Output = io::Result<T>>,
-) -> io::Result<T> {
-    let late = || io::Error::new(ErrorKind::TimedOut, "it did not answer in time");
+fn within<T>(host: &Host, deadline: Instant, work: impl Future<Output = io::Result<T>>) -> io::Result<T> {
     // A server that never stops talking would otherwise never be late.
     if Instant::now() >= deadline {
         return Err(late());

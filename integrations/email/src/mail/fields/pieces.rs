@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use super::label::{Kind, Label, is_common};
-use crate::mail::lines::{Line, Starts, to_text};
+use crate::mail::{
+    clean::is_sign_off,
+    lines::{Line, Starts, to_text},
+};
 
 #[derive(Debug)]
 pub(super) enum Piece<'a> {
@@ -133,10 +136,6 @@ fn promote_bare_labels(pieces: &mut [Piece]) {
 
 /// Where the sender's signature starts. Its `Phone:` is not a field.
 fn signature(pieces: &[Piece]) -> Option<usize> {
-    let sign_off = pattern!(
-        "(?i)^((best|kind|warm|with best) )?(regards|wishes|best|thanks|thank you|many thanks|cheers|sincerely\
-         |yours sincerely|(viele|beste) grüße|mit freundlichen grüßen|cordialement)[,.!]?$"
-    );
     let asks_name = |piece: &Piece| match piece {
         Piece::Label(Label { name, .. }, _) | Piece::Pair(name, _) => name.to_lowercase().ends_with("name"),
         _ => false,
@@ -164,7 +163,7 @@ fn signature(pieces: &[Piece]) -> Option<usize> {
                 };
                 return match text.trim() {
                     "--" => !(in_message && in_marked && next_label() == Some(true)),
-                    text => !in_message && sign_off.is_match(text),
+                    text => !in_message && is_sign_off(text),
                 };
             }
             _ => {}

@@ -11,7 +11,7 @@ use rustls::{
 };
 
 /// `base`, trusting only the certificates in `pem`.
-pub(crate) fn trusting(pem: &str, base: &ClientConfig) -> Outcome<Arc<ClientConfig>> {
+pub(super) fn trusting(pem: &str, base: &ClientConfig) -> Outcome<Arc<ClientConfig>> {
     // Pasting indents the lines, or joins them into one.
     let pem = pattern!(r"\s*(-----(BEGIN|END) CERTIFICATE-----)\s*").replace_all(pem, "\n$1\n");
     let certificates: Vec<_> = CertificateDer::pem_slice_iter(pem.as_bytes()).flatten().collect();
