@@ -1,6 +1,7 @@
 //! The database schema. Times are milliseconds since 1970, and documents are JSON text.
 
 mod accounts;
+mod cells;
 mod history;
 mod intake;
 mod memory;
@@ -23,6 +24,7 @@ impl MigratorTrait for Migrator {
             Box::new(memory::Migration),
             Box::new(waits::Migration),
             Box::new(intake::Migration),
+            Box::new(cells::Migration),
         ]
     }
 }

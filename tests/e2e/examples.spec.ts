@@ -2,6 +2,8 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Dovecot } from "../support/dovecot";
 import { expect, leadwire, ROOT, send, test } from "../support/fixtures";
+import { MailProvider } from "../support/mail";
+import { byLink, stopWaiting } from "../support/waits";
 
 const read = (path) => readFile(join(ROOT, "examples", path), "utf8");
 const sample = async (slug) => JSON.parse(await read(`samples/${slug}.json`)).body;
@@ -26,6 +28,14 @@ const examples = {
       { FirstName: "Priya", LastName: "Raman", Company: "Harbor Analytics", Phone: "+1 202 555 0142" },
       { LastName: "Unknown", Company: "Unknown", Email: "bare@example.com", LeadSource: "Web" },
     ]);
+  },
+
+  async "site-form-with-thanks"({ server, practiceOrg, yaml }) {
+    const { webhook_url } = await server.publish("site", yaml);
+    const body = await sample("site-form-with-thanks");
+    await send("POST", webhook_url, { ...body, email: "spam@example.com", fax_number: "1" });
+    expect((await send("POST", webhook_url, body)).text).toContain("<h1>Thank you, Noor</h1>");
+    expect(await practiceOrg.records("Lead")).toMatchObject([{ LastName: "Haddad", Email: body.email }]);
   },
 
   async "enquiry-to-person"({ server, practiceOrg, yaml }) {
@@ -57,23 +67,44 @@ const examples = {
   },
 
   async "sign-up-to-chat"({ server, practiceOrg, sink, yaml }) {
-    const zap = await server.publish("sign-up", yaml.replace(/url: \S+/, `url: ${sink.url}`));
+    await server.connect("slack", "slack", { webhook_url: sink.url });
+    const zap = await server.publish("sign-up", yaml);
     const body = await sample("sign-up-to-chat");
     await deliver(server, zap, body);
     await deliver(server, zap, { ...body, employees: 150 }, "filtered");
 
     expect(await practiceOrg.records("Lead")).toMatchObject([{ Email: body.email, NumberOfEmployees: 150 }]);
-    expect(sink.requests).toMatchObject([{ body: { text: "New trial: Tomas Lindqvist of Fjord Freight" } }]);
+    const text = expect.stringMatching(/^New trial: Tomas Lindqvist of Fjord Freight\n\*Email:\* \S+@/);
+    expect(sink.requests).toMatchObject([{ body: { text } }]);
   },
 
   async "won-deal-to-chat"({ server, practiceOrg, sink, yaml }) {
     const deal = { Name: "Fjord renewal", StageName: "Prospecting", CloseDate: "2027-03-25" };
     const { id } = await practiceOrg.insert("Opportunity", deal);
-    await server.publish("won", yaml.replace(/url: https\S+/, `url: ${sink.url}`));
+    await server.connect("teams", "teams", { webhook_url: sink.url });
+    await server.publish("won", yaml);
     await practiceOrg.edit("Opportunity", id, { StageName: "Closed Won" });
     await server.waitForRun((await server.ok("POST", "/zaps/won/run")).runs[0]);
 
-    expect(sink.requests).toMatchObject([{ body: { text: `Won: Fjord renewal ${practiceOrg.url}/${id}` } }]);
+    expect(sink.requests.map(({ body }) => body.attachments[0].content)).toMatchObject([
+      {
+        body: [{ inlines: [{ text: "Won: Fjord renewal" }] }],
+        actions: [{ url: `${practiceOrg.url}/${id}` }],
+      },
+    ]);
+  },
+
+  async "api-item-to-lead"({ server, practiceOrg, sink, yaml }) {
+    const { item } = JSON.parse(await read("samples/api-item-to-lead.json"));
+    const registrations = [{ id: 1, name: "Early Bird", email: "early@example.org" }];
+    sink.answer(() => ({ body: { registrations } }));
+    await server.connect("events", "http", { base_url: sink.url, token: "events-token" });
+    await server.publish("registrations", yaml);
+    registrations.push(item);
+    await server.waitForRun((await server.ok("POST", "/zaps/registrations/run")).runs[0]);
+
+    expect(await practiceOrg.records("Lead")).toMatchObject([{ Email: item.email, Company: item.company }]);
+    expect(sink.requests.at(-1).headers.authorization).toBe("Bearer events-token");
   },
 
   async "schedule-to-task"({ server, practiceOrg, yaml }) {
@@ -88,7 +119,8 @@ const examples = {
   },
 
   async "audit-trail-alert"({ server, practiceOrg, sink, yaml }) {
-    await server.publish("audit", yaml.replace(/url: \S+/, `url: ${sink.url}`));
+    await server.connect("slack", "slack", { webhook_url: sink.url });
+    await server.publish("audit", yaml);
     const [user] = await practiceOrg.records("User");
     const [group] = await practiceOrg.records("PermissionSetGroup");
     await practiceOrg.control("DELETE", "/fields/Lead/Seats__c");
@@ -119,6 +151,81 @@ const examples = {
     ]);
   },
 
+  async "follow-up-untouched-lead"({ server, practiceOrg, yaml }) {
+    await server.publish("follow-up", yaml);
+    const lead = (LastName) => practiceOrg.insert("Lead", { LastName, Company: "Harbor" });
+    const [untouched, called] = [await lead("Raman"), await lead("Lee")];
+    await server.ok("POST", "/zaps/follow-up/run");
+    const runs = await server.waitForRuns({ status: "waiting" }, 2);
+    await practiceOrg.edit("Lead", called.id, { Status: "Working - Contacted" });
+    for (const { id } of runs) await stopWaiting(server, id);
+    await server.waitForRuns({ status: "succeeded" }, 1);
+    await server.waitForRuns({ status: "filtered" }, 1);
+
+    expect(await practiceOrg.records("Task")).toMatchObject([
+      { WhoId: untouched.id, Subject: "Follow up with Raman" },
+    ]);
+  },
+
+  async "daily-lead-digest"({ server, practiceOrg, sink, yaml }) {
+    await server.connect("team-chat", "slack", { webhook_url: sink.url });
+    sink.answer({ body: "ok" });
+    await server.publish("digest", yaml);
+    for (const LastName of ["Raman", "Lee"])
+      await practiceOrg.insert("Lead", { LastName, Company: "Harbor" });
+    await server.ok("POST", "/zaps/digest/run");
+    await stopWaiting(server, (await server.waitForRuns({ status: "waiting" }, 2))[0].id);
+    await server.waitForRuns({ status: "succeeded" }, 2);
+
+    expect(sink.requests).toHaveLength(1);
+    for (const part of ["New leads: 2", "Raman, Harbor", "Lee, Harbor"])
+      expect(sink.requests[0].text).toContain(part);
+  },
+
+  async "approve-partner-lead"({ server, practiceOrg, sink, yaml }) {
+    await server.connect("team-chat", "slack", { webhook_url: sink.url });
+    sink.answer({ body: "ok" });
+    const run = await deliver(
+      server,
+      await server.publish("refer", yaml),
+      await sample("approve-partner-lead"),
+      "held",
+    );
+    await byLink(/http[^"]+approve#\w+/.exec(sink.requests[0].text)![0], "answer", {
+      approved: true,
+      by: "Bo",
+    });
+    await server.waitForRun(run.id);
+
+    expect(await practiceOrg.records("Lead")).toMatchObject([
+      { LastName: "Raman", Description: "Referred by Northwind Advisers. Approved by Bo." },
+    ]);
+  },
+
+  async "email-reply"({ server, practiceOrg, yaml }) {
+    const forward = (id) =>
+      `From: bo@example.com\r\nSubject: Fwd: Pricing\r\nMessage-ID: <${id}@example.com>\r\n\r\nBegin forwarded message:` +
+      "\r\n\r\nFrom: Ann Lee <ann@example.org>\r\nSubject: Pricing\r\n\r\nWhat do 40 seats cost?\r\n\r\nThanks,\r\nAnn\r\n";
+    const mail = await MailProvider.start();
+    try {
+      await server.connect("sales-inbox", "imap", mail.dovecot.settings("sales"));
+      await server.connect("outbox", "smtp", mail.smtp());
+      await server.publish("reply", yaml);
+      await mail.dovecot.deliver("sales", forward(1));
+      await server.waitForRuns({ status: "succeeded" }, 1);
+      await mail.dovecot.deliver("sales", forward(2));
+      await server.waitForRuns({ status: "filtered" }, 1);
+    } finally {
+      await mail.stop();
+    }
+    expect(await practiceOrg.records("Lead")).toMatchObject([
+      { LastName: "Lee", Email: "ann@example.org", Description: "What do 40 seats cost?" },
+    ]);
+    expect(mail.relay.messages).toMatchObject([
+      { to: ["ann@example.org"], raw: expect.stringContaining("Subject: Re: Pricing") },
+    ]);
+  },
+
   async "email-to-lead"({ server, practiceOrg, yaml }) {
     const message = (subject) =>
       `From: Website <forms@example.com>\r\nTo: sales@example.com\r\nSubject: ${subject}\r\n\r\n` +
@@ -144,7 +251,7 @@ for (const [slug, run] of Object.entries(examples)) {
     await server.connectOrg(practiceOrg);
     await run({ server, practiceOrg, sink, yaml: await read(`${slug}.yaml`) });
     // The mail server has stopped by now.
-    if (slug === "email-to-lead") return;
+    if (slug.startsWith("email-")) return;
     for (const zap of (await server.ok("GET", "/zaps")).items) {
       expect(await server.ok("POST", `/zaps/${zap.slug}/check`)).toEqual({ misfits: [] });
     }

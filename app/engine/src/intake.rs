@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use leadwire_sdk::{Delivery, Disposition, Event, HookRequest, Refusal};
+use leadwire_sdk::{Disposition, Event};
 use leadwire_store::{
     Admission, CursorMove, Hold, Intake, NewRun, Offer, RunFilter, RunKind, RunStatus, State,
 };
@@ -11,17 +11,10 @@ use leadwire_zap::Overlap;
 use serde_json::Value;
 
 use crate::{
-    Engine, Error, Result, digest,
-    files::unusable,
-    history::Cause,
-    journal::short_label,
-    run::Run,
-    to_json,
-    zaps::{LiveZap, Version},
+    Engine, Error, Result, digest, files::unusable, history::Cause, hooks::Caller, journal::short_label,
+    run::Run, to_json, zaps::Version,
 };
 
-/// A larger body is parsed on a thread of its own, where it holds up no other request.
-const INLINE_BODY_BYTES: usize = 64 * 1024;
 const OVERLAP_REASON: &str = "Skipped, because the zap's last run had not finished.";
 const PAUSED_REASON: &str = "The zap was paused when this arrived. It runs when the zap is resumed.";
 
@@ -31,40 +24,18 @@ pub struct Received {
     pub duplicates: usize,
     /// The trigger's own answer, if it has one.
     pub reply: Option<http::Response<String>>,
-    /// Why it started no run, if the sender would expect one.
+    /// Why it started no run or has no answer, if the sender would expect one.
     pub note: Option<&'static str>,
+    pub(crate) caller: Option<Caller>,
 }
 
 pub(crate) enum Origin {
-    Hook { paused: bool },
+    Hook { paused: bool, awaits_answer: bool },
     Source(CursorMove),
     Button,
 }
 
 impl Engine {
-    /// Takes a request to a zap's webhook URL. Its events are durable when this returns.
-    pub async fn receive(&self, token: &str, request: HookRequest) -> Result<Result<Received, Refusal>> {
-        let is_hook = |zap: &Arc<LiveZap>| !zap.version.as_ref().is_ok_and(|version| version.hook.is_none());
-        let Some(zap) = self.zaps.by_token(token).filter(is_hook) else {
-            return Box::pin(self.catch(token, request)).await;
-        };
-        let unknown = || Error::NotFound("No published zap has this webhook URL.".into());
-        let version = zap.version.clone().map_err(Error::Internal)?;
-        let mut delivery = match read_delivery(&version, request).await?.ok_or_else(unknown)? {
-            Ok(delivery) => delivery,
-            Err(refusal) => {
-                tracing::warn!(zap = zap.slug, status = %refusal.status, cause = ?refusal.message, "refused a delivery");
-                self.listeners.report(token, &refusal.message);
-                return Ok(Err(refusal));
-            }
-        };
-        if let Some(limit) = delivery.flood_limit {
-            version.hook_gauge.lock().mark(&mut delivery.events, limit);
-        }
-        let received = self.accept(version, delivery.events, Origin::Hook { paused: zap.paused }).await?;
-        Ok(Ok(Received { reply: delivery.reply, ..received }))
-    }
-
     /// The Run button: runs `trigger` as an event, or has the zap's source tick or look now.
     pub async fn run_now(&self, slug: &str, trigger: Option<Value>) -> Result<Vec<String>> {
         let zap = self.zap_row(slug).await?;
@@ -100,7 +71,7 @@ impl Engine {
     ) -> Result<Received> {
         let (kind, state) = match origin {
             Origin::Button => (RunKind::Manual, State::Running),
-            Origin::Hook { paused: true } => {
+            Origin::Hook { paused: true, .. } => {
                 (RunKind::Live, State::Held { hold: Hold::Paused, reason: PAUSED_REASON.into() })
             }
             // New events must not overtake those that a restart or a resume has queued.
@@ -119,13 +90,17 @@ impl Engine {
             }
             self.folder(version.zap_id, *id).put(&event.files).await.map_err(unusable)?;
         }
+        let awaits_answer = matches!(origin, Origin::Hook { awaits_answer: true, .. });
         let intake = Intake {
             zap_id: version.zap_id,
             offers,
             skip_overlap: (version.overlap == Overlap::Skip && kind == RunKind::Live)
                 .then_some(OVERLAP_REASON),
+            hourly_ceiling: version.hourly_ceiling().filter(|_| kind == RunKind::Live),
             cursor: if let Origin::Source(cursor) = origin { Some(cursor) } else { None },
         };
+        let mut caller =
+            runs.iter().flatten().next().filter(|_| awaits_answer).map(|(id, _)| self.callers.expect(*id));
         let (engine, stored) = (self.clone(), self.store.accept(intake));
         self.to_the_end(async move {
             let (_arrival, mut received) = (arrival, Received::default());
@@ -136,6 +111,7 @@ impl Engine {
                     continue;
                 }
                 received.runs.push(id.to_string());
+                received.caller = caller.take();
                 engine.indexer.note_activity();
                 if admission == Admission::Leased {
                     Run::fresh(&engine, &version, id, &event.payload, event_bytes).start();
@@ -173,16 +149,4 @@ impl Engine {
             }),
         }
     }
-}
-
-/// Gives `None` if the version's trigger is no hook.
-async fn read_delivery(
-    version: &Arc<Version>,
-    request: HookRequest,
-) -> Result<Option<Result<Delivery, Refusal>>> {
-    let is_small =
-        request.body.len() <= INLINE_BODY_BYTES && !request.headers.contains_key("content-encoding");
-    let version = version.clone();
-    let read = move || Some(version.hook.as_ref()?.receive(&request));
-    Ok(if is_small { read() } else { tokio::task::spawn_blocking(read).await? })
 }

@@ -6,10 +6,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::body::Body;
-use leadwire_sdk::HookRequest;
+use leadwire_sdk::{HookRequest, Refusal};
 use tokio::sync::{Semaphore, SemaphorePermit};
-
-use crate::problem::{ApiError, Result};
 
 const MAX_BYTES: usize = HookRequest::MAX_BODY_BYTES;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -32,21 +30,21 @@ impl AsRef<[u8]> for Upload {
     }
 }
 
-pub async fn read(body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes> {
+pub async fn read(body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes, Refusal> {
     let read = tokio::time::timeout(TIME_LIMIT, collect(body)).await.unwrap_or_else(|_| {
         let detail = format!("The body did not arrive within {} seconds.", TIME_LIMIT.as_secs());
-        Err(ApiError::new(StatusCode::REQUEST_TIMEOUT, detail))
+        Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "It arrived too slowly", detail))
     });
     read.map_err(|error| error.with_header(header::CONNECTION, HeaderValue::from_static("close")))
 }
 
-async fn collect(mut body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes> {
+async fn collect(mut body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes, Refusal> {
     if body.size_hint().lower() > MAX_BYTES as u64 {
         return Err(too_large());
     }
     let mut upload = Upload::default();
     while let Some(frame) = body.frame().await {
-        let broken = |_| ApiError::new(StatusCode::BAD_REQUEST, "The body was cut off before its end.");
+        let broken = |_| Refusal::malformed("The body was cut off before its end.");
         let Ok(data) = frame.map_err(broken)?.into_data() else { continue };
         let length = upload.bytes.len() + data.len();
         if length > MAX_BYTES {
@@ -64,15 +62,16 @@ async fn collect(mut body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes> {
     Ok(Bytes::from_owner(upload))
 }
 
-fn too_large() -> ApiError {
+fn too_large() -> Refusal {
     let detail = format!("The body is larger than the limit of {} MB.", MAX_BYTES / 1024 / 1024);
-    ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
+    Refusal::too_large(detail)
 }
 
-fn crowded() -> ApiError {
-    ApiError::new(
+fn crowded() -> Refusal {
+    Refusal::new(
         StatusCode::SERVICE_UNAVAILABLE,
+        "The server was busy",
         "Too many large bodies are arriving at once. Send it again.",
     )
-    .retry_after(Duration::from_secs(5))
+    .with_header(header::RETRY_AFTER, 5.into())
 }

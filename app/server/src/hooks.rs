@@ -8,13 +8,15 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use hyper::body::Incoming;
-use leadwire_engine::{Engine, Error};
+use jiff::Timestamp;
+use leadwire_engine::Error;
 use leadwire_sdk::HookRequest;
 use serde::Serialize;
 
 use crate::{
-    body,
+    App, body,
     problem::{ApiError, Result},
+    visitor_page,
 };
 
 pub const PREFIX: &str = "/hooks/";
@@ -27,17 +29,19 @@ struct Acknowledgement {
     note: Option<&'static str>,
 }
 
-pub async fn handle(engine: &Engine, request: Request<Incoming>) -> Response {
+pub async fn handle(app: &App, request: Request<Incoming>) -> Response {
     if !request.headers().contains_key(header::ORIGIN) {
-        return receive(engine, request).await.into_response();
+        return receive(app, request).await.into_response();
     }
     // A web page that could not read the answer would tell its visitor to send the form again.
     let any = HeaderValue::from_static("*");
     let mut response = if is_preflight(&request) {
         let allowed = [header::ACCESS_CONTROL_ALLOW_METHODS, header::ACCESS_CONTROL_ALLOW_HEADERS];
         (StatusCode::NO_CONTENT, allowed.map(|name| (name, any.clone()))).into_response()
+    } else if visitor_page::is_wanted(request.headers()) {
+        receive(app, request).await.unwrap_or_else(visitor_page::apology)
     } else {
-        receive(engine, request).await.into_response()
+        receive(app, request).await.into_response()
     };
     response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, any);
     response
@@ -48,17 +52,20 @@ fn is_preflight(request: &Request<Incoming>) -> bool {
         && request.headers().contains_key(header::ACCESS_CONTROL_REQUEST_METHOD)
 }
 
-async fn receive(engine: &Engine, request: Request<Incoming>) -> Result<Response> {
+async fn receive(app: &App, request: Request<Incoming>) -> Result<Response> {
     let (parts, incoming) = request.into_parts();
     let token = parts.uri.path()[PREFIX.len()..].trim_end_matches('/');
+    let (at, is_visitor) = (Timestamp::now(), visitor_page::is_wanted(&parts.headers));
+    let body = body::read(incoming).await.inspect_err(|refusal| app.engine.count_refusal(token, refusal))?;
     let request = HookRequest {
+        at,
         method: parts.method,
+        url: [&app.options.public_url, parts.uri.path()].concat(),
         query: parts.uri.query().unwrap_or_default().to_owned(),
         headers: parts.headers,
-        body: body::read(incoming).await?,
+        body,
     };
-    let verdict = engine.receive(token, request).await.map_err(not_accepted)?;
-    let received = verdict.map_err(|refusal| ApiError::new(refusal.status, refusal.message))?;
+    let received = app.engine.receive(token, request).await.map_err(not_accepted)??;
     Ok(match received.reply {
         // It may echo the sender's text, which must never run as a page beside the dashboard.
         Some(reply) => {
@@ -66,6 +73,7 @@ async fn receive(engine: &Engine, request: Request<Incoming>) -> Result<Response
                 [(header::X_CONTENT_TYPE_OPTIONS, "nosniff"), (header::CONTENT_SECURITY_POLICY, "sandbox")];
             (inert, reply).into_response()
         }
+        None if is_visitor => visitor_page::thanks(),
         None => acknowledge(&Acknowledgement {
             runs: received.runs,
             duplicates: received.duplicates,

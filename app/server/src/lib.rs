@@ -10,6 +10,7 @@ mod hooks;
 mod listen;
 mod problem;
 mod router;
+mod visitor_page;
 
 use std::{io, sync::Arc};
 

@@ -71,7 +71,7 @@ async fn converse(
     let service = service_fn(move |mut request: Request<Incoming>| async move {
         active.store(true, Relaxed);
         if request.uri().path().starts_with(hooks::PREFIX) {
-            return Ok::<_, Infallible>(hooks::handle(&app.engine, request).await);
+            return Ok::<_, Infallible>(hooks::handle(app, request).await);
         }
         request.extensions_mut().insert(ConnectInfo(peer));
         router.call(request).await

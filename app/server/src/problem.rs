@@ -8,6 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use leadwire_engine::{Error, ProblemSchema};
+use leadwire_sdk::Refusal;
 use leadwire_zap::Problem;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -98,6 +99,12 @@ impl From<Error> for ApiError {
             Error::Upstream(failure) => Self::new(StatusCode::BAD_GATEWAY, failure.message),
             Error::Store(_) | Error::Internal(_) => Self::internal(error),
         }
+    }
+}
+
+impl From<Refusal> for ApiError {
+    fn from(Refusal { status, message, headers, .. }: Refusal) -> Self {
+        Self { headers, ..Self::new(status, message) }
     }
 }
 

@@ -110,12 +110,17 @@ async fn admit(tx: &Tx<'_>, intake: &Intake, offer: &Offer) -> Result<Admission>
         (State::Held { hold: Hold::Paused, .. }, _) if !is_paused(tx, zap_id).await? => State::ready(),
         (state, _) => state.clone(),
     };
-    let is_to_run = matches!(state, State::Running | State::Parked { .. } | State::Held { hold: Hold::Paused, .. });
+    let is_to_run =
+        matches!(state, State::Running | State::Parked { .. } | State::Held { hold: Hold::Paused, .. });
     let state = match intake.hourly_ceiling.filter(|_| is_to_run) {
-        Some(ceiling) if !has_room(tx, zap_id, offer.stamp.unwrap_or_else(now_ms), ceiling).await? => State::Held {
-            hold: Hold::Ceiling,
-            reason: format!("More than {ceiling} came within an hour, which is the most that this zap may run."),
-        },
+        Some(ceiling) if !has_room(tx, zap_id, offer.stamp.unwrap_or_else(now_ms), ceiling).await? => {
+            State::Held {
+                hold: Hold::Ceiling,
+                reason: format!(
+                    "More than {ceiling} came within an hour, which is the most that this zap may run."
+                ),
+            }
+        }
         _ => state,
     };
     insert_run(tx, new.row(zap_id, &state), &new.event).await?;

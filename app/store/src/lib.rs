@@ -7,6 +7,7 @@ mod accept;
 mod accounts;
 mod approvals;
 mod ceiling;
+mod cells;
 mod connections;
 mod digests;
 mod entity;
@@ -40,9 +41,11 @@ use std::sync::{
 
 pub use accept::{Admission, CursorMove, Intake, NewRun, Offer};
 pub use accounts::{TokenRow, User};
+pub use cells::{ALL_ZAPS, Cell, CellKey};
 pub use digests::{Contribution, Gathered, MAX_DIGEST_ENTRIES};
 pub use entity::{
     approval::Model as ApprovalRow,
+    cell::Model as CellRow,
     connection::Model as ConnectionRow,
     cursor::Model as CursorRow,
     intent::{IntentState, Model as IntentRow},

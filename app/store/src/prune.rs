@@ -37,6 +37,7 @@ impl Store {
         self.prune_claims(cutoff).await?;
         self.prune_caught(cutoff.saturating_mul(1000)).await?;
         self.prune_own_writes(cutoff.saturating_mul(1000)).await?;
+        self.prune_cells(now, cutoff.saturating_mul(1000)).await?;
         self.prune_secrets(now).await?;
         self.prune_jobs(now - JOB_DAYS * DAY_MS).await?;
         self.prune_refusals(now - REFUSAL_DAYS * DAY_MS).await?;

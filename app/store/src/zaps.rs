@@ -9,7 +9,7 @@ use sea_orm::{
 
 use crate::{
     CursorRow, Hold, Pending, Result, RunStatus, State, Store, VersionRow, ZapRow,
-    entity::{refusal, cursor, dedup_key, journal, own_write, run, sample, zap, zap_secret, zap_version},
+    entity::{cursor, dedup_key, journal, own_write, refusal, run, sample, zap, zap_secret, zap_version},
     memory::forget_notes,
     now_ms,
     queue::{make_ready, unfinished_of},
@@ -136,7 +136,7 @@ impl Store {
 
     pub async fn delete_history(&self, zap_id: i64) -> Result<()> {
         self.delete_runs(Condition::all().add(run::Column::ZapId.eq(zap_id))).await?;
-        Ok(())
+        self.delete_cells_of(zap_id).await
     }
 
     /// A zap's cursor in `place`, as of all earlier writes. One in another place is started afresh.

@@ -17,6 +17,7 @@ mod lookup;
 mod loops;
 mod naming;
 mod own_writes;
+mod owners;
 mod polls;
 mod queries;
 mod read;
@@ -25,9 +26,9 @@ mod reconcile;
 mod report;
 mod settings;
 mod titles;
+mod users;
 mod values;
 mod write;
-mod xml;
 
 use actions::{CreateLead, CreateRecord, FindRecord, UpdateRecord, UpsertRecord, Writing};
 use connection::Salesforce;

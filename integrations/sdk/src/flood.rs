@@ -1,4 +1,4 @@
-//! The two settings of a trigger whose floods the engine holds. See [`crate::Source::flood_limit`].
+//! The settings of a trigger whose floods the engine holds. See [`crate::Source::flood_limit`].
 
 use std::num::NonZeroU32;
 
@@ -16,6 +16,11 @@ pub struct Mirror(bool);
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(title = "Flood limit", extend("x-advanced" = true))]
 pub struct FloodLimit(NonZeroU32);
+
+/// Events past this many within an hour are kept, and held until someone releases them. Without it, all run.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[schemars(title = "Most runs an hour", extend("x-advanced" = true))]
+pub struct HourlyCeiling(pub NonZeroU32);
 
 impl Default for FloodLimit {
     fn default() -> Self {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Client, Draft, Event, Failure, Note, Outcome, OwnWrites, Resolved, decode};
+use crate::{Client, Draft, Event, Failure, HourlyCeiling, Note, Outcome, OwnWrites, Resolved, decode};
 
 /// A trigger that watches. The implementing type is the trigger's `with`.
 pub trait Source: DeserializeOwned + JsonSchema + Send + Sync + 'static {
@@ -53,6 +53,11 @@ pub trait Source: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// The engine holds events for a person while more than this many have their [`Event::stamp`] in one
     /// minute. What was delivered before the limit was passed has run, so deliver many at once.
     fn flood_limit(&self) -> Option<usize> {
+        None
+    }
+
+    /// The engine holds an event if this many have run whose [`Event::stamp`] lies in the hour before its own.
+    fn hourly_ceiling(&self) -> Option<HourlyCeiling> {
         None
     }
 

@@ -20,15 +20,29 @@ impl<'a> MediaType<'a> {
 
     /// Such as `application/json` or `application/hal+json`.
     pub fn is_json(&self) -> bool {
-        self.essence.rsplit(['/', '+']).next().is_some_and(|last| last.eq_ignore_ascii_case("json"))
+        self.ends_in("json")
+    }
+
+    pub fn is_xml(&self) -> bool {
+        self.ends_in("xml")
+    }
+
+    pub fn is_form(&self) -> bool {
+        self.is("application/x-www-form-urlencoded") || self.is("multipart/form-data")
+    }
+
+    fn ends_in(&self, syntax: &str) -> bool {
+        self.essence.rsplit(['/', '+']).next().is_some_and(|last| last.eq_ignore_ascii_case(syntax))
     }
 
     pub fn encoding(&self) -> &'static Encoding {
+        self.charset().unwrap_or(UTF_8)
+    }
+
+    pub fn charset(&self) -> Option<&'static Encoding> {
         let mut parameters = self.header.split(';').filter_map(|parameter| parameter.split_once('='));
         let charset = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"));
-        charset
-            .and_then(|(_, label)| Encoding::for_label(label.trim_matches([' ', '"']).as_bytes()))
-            .unwrap_or(UTF_8)
+        charset.and_then(|(_, label)| Encoding::for_label(label.trim_matches([' ', '"']).as_bytes()))
     }
 }
 

@@ -169,9 +169,10 @@ fn plain_deed(request: &JobRequest, run: &RunRow) -> Deed {
     let asks_for_flags = *flagged == Some(true) || cause.as_deref().is_some_and(cause::is_of_flags);
     match (request.action, run.hold) {
         (JobAction::Cancel, _) => Deed::Cancel,
-        (JobAction::Approve, Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood))) => {
-            Deed::Release(hold)
-        }
+        (
+            JobAction::Approve,
+            Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling)),
+        ) => Deed::Release(hold),
         (JobAction::Dismiss, _) if asks_for_flags => Deed::DismissFlag,
         // A flag that such a run has too then comes up in the inbox, instead of going unseen.
         (JobAction::Dismiss, _) => Deed::DismissFailure,

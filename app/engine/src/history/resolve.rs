@@ -4,7 +4,7 @@ use leadwire_sdk::FailureClass;
 use leadwire_store::{Hold, IntentRow, IntentState, StoredRun};
 
 use crate::{
-    Engine, Error, Resolution, Result, RunView,
+    Answering, Engine, Error, Resolution, Result, RunView,
     error::problem_at,
     journal::{Choice, Entry, Journal},
     reconcile::{applied, not_applied},
@@ -18,7 +18,7 @@ impl Engine {
         let resolved = match (resolution, hold, unclear_intent(&run)?) {
             (Resolution::Dismiss, ..) => self.store.dismiss(run_id).await?,
             (
-                Resolution::Approve(_),
+                Resolution::Approve(Answering { approval: None, .. }),
                 Some(hold @ (Hold::Paused | Hold::ChangedSteps | Hold::Flood | Hold::Ceiling)),
                 _,
             ) => self.store.release(run_id, hold, None).await?,

@@ -57,6 +57,8 @@ pub(super) async fn carry_out(call: CoreCall<'_>) -> Result<Reply> {
         "delay" => crate::steps::delay::run(call).await,
         "digest" => crate::steps::digest::run(call).await,
         "webhook.respond" => Ok(crate::steps::respond::respond(&call)),
+        "round_robin" => crate::steps::round_robin::run(call).await,
+        "storage" => crate::steps::storage::run(call).await,
         other => {
             Ok(Reply::Failed(Failure::permanent("UNKNOWN_STEP", format!("There is no step “{other}”."))))
         }

@@ -7,7 +7,10 @@ pub(crate) mod delay;
 pub(crate) mod digest;
 mod lookup;
 pub(crate) mod respond;
+mod once;
+pub(crate) mod round_robin;
 mod set;
+pub(crate) mod storage;
 mod sub_zap;
 mod wait;
 
@@ -25,12 +28,13 @@ pub(crate) use crate::trial::Tried;
 pub(crate) fn all() -> &'static BTreeMap<&'static str, Declared> {
     static ALL: LazyLock<BTreeMap<&str, Declared>> = LazyLock::new(|| {
         BTreeMap::from([
-            // One line for each.
             declare::<approval::Approval>(),
             declare::<delay::Delay>(),
             declare::<digest::Digest>(),
             declare::<lookup::Lookup>(),
+            declare::<round_robin::RoundRobin>(),
             declare::<set::Set>(),
+            declare::<storage::Storage>(),
             declare::<sub_zap::SubZap>(),
             declare::<sub_zap::Return>(),
             declare::<respond::Respond>(),

@@ -18,7 +18,7 @@ pub enum JobAction {
     Cancel,
     /// Dismisses flags if the search asks for flagged runs or their cause, and otherwise failures.
     Dismiss,
-    /// Skips all but the runs that are held as `paused`, `changed_steps` or `flood`.
+    /// Skips all but the runs that are held as `paused`, `changed_steps`, `flood` or `ceiling`.
     Approve,
 }
 

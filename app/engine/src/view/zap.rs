@@ -36,11 +36,26 @@ pub struct ZapSummary {
     pub health: Option<TriggerHealth>,
     /// What the last check found in the live version, or in the draft if there is none.
     pub misfits: Vec<Misfit>,
+    /// The deliveries that its URL has refused, by reason, until they are dismissed.
+    pub refusals: Vec<Refused>,
     pub next_run_at: Option<Timestamp>,
     pub last_run_at: Option<Timestamp>,
     /// Events that the pause has held. Resuming runs them.
     pub held_by_pause: u64,
     pub updated_at: Timestamp,
+}
+
+/// The deliveries that were refused for one reason.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Refused {
+    pub reason: String,
+    /// The HTTP status that the latest one got.
+    pub status: i64,
+    /// What its sender was told.
+    pub message: String,
+    pub count: i64,
+    pub first_at: Timestamp,
+    pub last_at: Timestamp,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

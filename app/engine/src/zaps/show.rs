@@ -101,6 +101,7 @@ impl Engine {
                 .map(|cause| TriggerHealth { ok: false, message: Some(cause.clone()), checked_at: None })
                 .or_else(|| self.sources.health(row.id)),
             misfits: self.checks.misfits(row.id, shown),
+            refusals: if is_hook(shown) { self.refusals_of(row.id).await? } else { Vec::new() },
             next_run_at: next_times.and_then(|times| times.first().copied()),
             last_run_at: latest.first().map(|run| timestamp(run.created_at)),
             held_by_pause: if row.paused { self.store.count_held_by_pause(row.id).await? } else { 0 },

@@ -47,6 +47,14 @@ impl Version {
         }
     }
 
+    pub fn hourly_ceiling(&self) -> Option<u32> {
+        let ceiling = match &self.hook {
+            Some(hook) => hook.hourly_ceiling(),
+            None => self.source()?.hourly_ceiling(&self.zap.trigger().with),
+        };
+        Some(ceiling?.0.get())
+    }
+
     /// What its source watches, and its cursor is a position in.
     pub fn place(&self) -> Option<String> {
         let trigger = self.zap.trigger();

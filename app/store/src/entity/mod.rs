@@ -1,6 +1,7 @@
 pub mod admission;
 pub mod api_token;
 pub mod approval;
+pub mod cell;
 pub mod claim;
 pub mod connection;
 pub mod cursor;

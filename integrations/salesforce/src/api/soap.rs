@@ -1,11 +1,13 @@
 //! Calls to the SOAP API, for what REST cannot do.
 
-use leadwire_sdk::{Failure, Outcome};
+use leadwire_sdk::{
+    Failure, Outcome,
+    xml::{self, Element},
+};
 use quick_xml::escape::escape;
 use reqwest::{Method, header::CONTENT_TYPE};
 
 use super::{Api, Session, fault, fault::Fault};
-use crate::xml::{self, Element};
 
 /// An element that holds text.
 pub fn element(name: &str, text: &str) -> String {

@@ -1,6 +1,6 @@
 //! A duplicate rule's hit on the contact or the account that a conversion would create.
 
-use leadwire_sdk::{Done, Failure, Outcome};
+use leadwire_sdk::{Done, Failure, Outcome, xml::Element};
 
 use super::{Conversion, Converted, convert};
 use crate::{
@@ -8,7 +8,6 @@ use crate::{
     api::{Record, Session},
     lookup::Found,
     write::{OnDuplicate, name_matches, read_matches},
-    xml::Element,
 };
 
 impl Conversion {

@@ -5,7 +5,7 @@ pub mod status;
 
 use std::collections::HashMap;
 
-use leadwire_sdk::{Done, Failure, Outcome, Written};
+use leadwire_sdk::{Done, Failure, Outcome, Written, xml::Element};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -20,7 +20,6 @@ use crate::{
     naming::text_of,
     values::soql::quote,
     write::{DUPLICATES_DETECTED, OnDuplicate},
-    xml::Element,
 };
 
 const OUTCOME_FIELDS: &str =

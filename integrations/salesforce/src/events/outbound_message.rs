@@ -1,16 +1,14 @@
 use http::{Method, Response, StatusCode, header::CONTENT_TYPE};
 use leadwire_sdk::{
-    Delivery, Event, Failure, FloodLimit, Hook, HookRequest, Mirror, Outcome, Refusal, expr::describe,
+    Delivery, Event, Failure, FloodLimit, Hook, HookRequest, Mirror, Outcome, Refusal,
+    expr::describe,
+    xml::{self, Element},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{
-    api::Record,
-    id, naming,
-    xml::{self, Element},
-};
+use crate::{api::Record, id, naming};
 
 const MAX_NOTIFICATIONS: usize = 100;
 const ACKNOWLEDGEMENT: &str = concat!(
@@ -71,24 +69,27 @@ impl Hook for OutboundMessage {
 
     fn receive(&self, request: &HookRequest) -> Result<Delivery, Refusal> {
         if request.method != Method::POST {
-            return Err(malformed("This URL takes Salesforce's Outbound Messages, which are sent by POST."));
+            return Err(Refusal::malformed(
+                "This URL takes Salesforce's Outbound Messages, which are sent by POST.",
+            ));
         }
         let envelope = xml::parse(&request.body)
-            .map_err(|cause| malformed(format!("The message cannot be read as XML: {cause}.")))?;
+            .map_err(|cause| Refusal::malformed(format!("The message cannot be read as XML: {cause}.")))?;
         let message = envelope.child("Body").and_then(|body| body.child("notifications"));
         let message = message.ok_or_else(|| {
-            malformed("This is not an Outbound Message: its SOAP body has no <notifications>.")
+            Refusal::malformed("This is not an Outbound Message: its SOAP body has no <notifications>.")
         })?;
         self.check_org(message)?;
         let count = message.all("Notification").count();
         if !(1..=MAX_NOTIFICATIONS).contains(&count) {
             let cause =
                 format!("A message holds 1 to {MAX_NOTIFICATIONS} notifications, and this has {count}.");
-            return Err(malformed(cause));
+            return Err(Refusal::malformed(cause));
         }
         let events = message.all("Notification").zip(1..).map(|(notification, number)| {
-            self.event(message, notification)
-                .ok_or_else(|| malformed(format!("Notification {number} lacks its <Id> or its <sObject>.")))
+            self.event(message, notification).ok_or_else(|| {
+                Refusal::malformed(format!("Notification {number} lacks its <Id> or its <sObject>."))
+            })
         });
         let reply = Response::builder().header(CONTENT_TYPE, "text/xml; charset=utf-8");
         let reply = reply.body(ACKNOWLEDGEMENT.to_owned()).expect("the header is valid");
@@ -96,6 +97,7 @@ impl Hook for OutboundMessage {
             events: events.collect::<Result<_, _>>()?,
             reply: Some(reply),
             flood_limit: self.flood_limit,
+            patience: None,
         })
     }
 }
@@ -110,7 +112,7 @@ impl OutboundMessage {
             "The message's Organization ID is {}, which is not the one in this zap's trigger.",
             describe(&sender.into())
         );
-        Err(Refusal { status: StatusCode::FORBIDDEN, message })
+        Err(Refusal::new(StatusCode::FORBIDDEN, "It came from another org", message))
     }
 
     fn event(&self, message: &Element, notification: &Element) -> Option<Event> {
@@ -134,8 +136,4 @@ fn fields(parent: &Element) -> Record {
         Element { text, .. } => text.as_str().into(),
     };
     parent.children.iter().map(|field| (field.name.clone(), value(field))).collect()
-}
-
-fn malformed(message: impl Into<String>) -> Refusal {
-    Refusal { status: StatusCode::BAD_REQUEST, message: message.into() }
 }

@@ -3,35 +3,59 @@
 use std::{borrow::Cow, io::Read};
 
 use bytes::Bytes;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use http::header::CONTENT_ENCODING;
 use leadwire_sdk::{File, HookRequest, Refusal, expr::json};
 use serde_json::Value;
 
-use super::{form, malformed, multipart, too_large};
+use super::{form, multipart, xml};
 use crate::media::{MediaType, looks_like_json};
 
-/// The files of a form are added to `files`.
-pub fn read(request: &HookRequest, files: &mut Vec<File>) -> Result<Value, Refusal> {
+#[derive(Default)]
+pub struct Body {
+    pub value: Value,
+    pub files: Vec<File>,
+    /// XML cannot tell a list of one item from that item.
+    pub is_xml: bool,
+}
+
+pub fn read(request: &HookRequest) -> Result<Body, Refusal> {
+    let plain = |value| Body { value, ..Body::default() };
     let bytes = unpack(request)?;
     let media = MediaType::of(&request.headers);
     if media.is("multipart/form-data") && !matches!(bytes.trim_ascii_start(), [] | [b'{' | b'[', ..]) {
-        return multipart::parse(bytes, media.header, files).map(Value::Object);
+        let mut files = Vec::new();
+        let value = multipart::parse(bytes, media.header, &mut files)?.into();
+        return Ok(Body { value, files, is_xml: false });
     }
-    let (text, encoding) = decode(&bytes, media.encoding())?;
-    if text.trim().is_empty() {
-        return Ok(Value::Null);
+    let declared = media.charset().or_else(|| xml::declared_encoding(&bytes));
+    let (text, encoding) = decode(&bytes, declared.unwrap_or(UTF_8))?;
+    let start = text.trim_start();
+    if start.is_empty() {
+        return Ok(Body::default());
     }
     let is_form = media.is("application/x-www-form-urlencoded");
+    if start.starts_with('<') && !media.is("text/html") {
+        let must_be_xml = media.is_xml() || media.is_json() || start.starts_with("<?xml");
+        match xml::parse(&text) {
+            Ok(value) => return Ok(Body { is_xml: true, ..plain(value) }),
+            Err(cause) if must_be_xml => {
+                return Err(Refusal::malformed(format!("The body cannot be read as XML: {cause}.")));
+            }
+            Err(_) => {}
+        }
+    }
     if media.is_json() || looks_like_json(&text) {
         // Many tools label JSON as a form, and no form starts with a brace.
-        let must_be_json = media.is_json() || is_form && text.trim_start().starts_with('{');
+        let must_be_json = media.is_json() || is_form && start.starts_with('{');
         match json::parse(&text) {
-            Ok(value) => return Ok(value),
-            Err(error) if error.is_too_deep() => return Err(malformed(format!("The body is {error}."))),
+            Ok(value) => return Ok(plain(value)),
+            Err(error) if error.is_too_deep() => {
+                return Err(Refusal::malformed(format!("The body is {error}.")));
+            }
             Err(error) if must_be_json => {
-                return Err(malformed(format!("The body is not valid JSON: {error}.")));
+                return Err(Refusal::malformed(format!("The body is not valid JSON: {error}.")));
             }
             Err(_) => {}
         }
@@ -39,9 +63,9 @@ pub fn read(request: &HookRequest, files: &mut Vec<File>) -> Result<Value, Refus
     if is_form {
         // A form's escapes stand for bytes in its own charset.
         let (bytes, encoding, _) = encoding.encode(text.trim());
-        return form::parse(&bytes, encoding).map(Value::Object);
+        return form::parse(&bytes, encoding).map(|fields| plain(fields.into()));
     }
-    Ok(text.into())
+    Ok(plain(text.into()))
 }
 
 /// Decodes by the byte order mark if there is one. Also gives the encoding that was used.
@@ -51,21 +75,21 @@ pub fn decode<'a>(
 ) -> Result<(Cow<'a, str>, &'static Encoding), Refusal> {
     match declared.decode(bytes) {
         (text, used, false) => Ok((text, used)),
-        (_, used, true) => Err(malformed(format!(
+        (_, used, true) => Err(Refusal::malformed(format!(
             "The request is not valid {} text. Send UTF-8, or name the body's charset in Content-Type.",
             used.name()
         ))),
     }
 }
 
-fn unpack(request: &HookRequest) -> Result<Bytes, Refusal> {
+pub fn unpack(request: &HookRequest) -> Result<Bytes, Refusal> {
     let packed = &request.body[..];
     let coding = request.headers.get(CONTENT_ENCODING).and_then(|coding| coding.to_str().ok());
     match coding.filter(|_| !packed.is_empty()).unwrap_or_default().to_ascii_lowercase().trim() {
         "gzip" | "x-gzip" => inflate(MultiGzDecoder::new(packed), "gzip"),
         "deflate" => inflate(ZlibDecoder::new(packed), "deflate"),
         coding @ ("br" | "compress" | "zstd") => {
-            Err(malformed(format!("The body is packed with {coding}. Send it plain, or with gzip.")))
+            Err(Refusal::malformed(format!("The body is packed with {coding}. Send it plain, or with gzip.")))
         }
         _ => Ok(request.body.clone()),
     }
@@ -76,7 +100,10 @@ fn inflate(decoder: impl Read, coding: &str) -> Result<Bytes, Refusal> {
     let mut body = Vec::new();
     match decoder.take(LIMIT as u64 + 1).read_to_end(&mut body) {
         Ok(..=LIMIT) => Ok(body.into()),
-        Ok(_) => Err(too_large(format!("The unpacked body is larger than the limit of {} MB.", LIMIT >> 20))),
-        Err(error) => Err(malformed(format!("The body is not valid {coding}: {error}."))),
+        Ok(_) => Err(Refusal::too_large(format!(
+            "The unpacked body is larger than the limit of {} MB.",
+            LIMIT >> 20
+        ))),
+        Err(error) => Err(Refusal::malformed(format!("The body is not valid {coding}: {error}."))),
     }
 }

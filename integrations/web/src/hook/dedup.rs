@@ -7,50 +7,69 @@ use leadwire_sdk::{
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::Received;
+use super::{
+    Received,
+    signature::{ItemKey, Sender},
+};
 
-pub struct Dedup(Option<Template>);
+pub enum Dedup {
+    /// The zap's own.
+    Template(Template),
+    /// What the sender is known to repeat, or else the `Idempotency-Key` header.
+    Sender { delivery: Option<Template>, item: Option<ItemKey> },
+}
 
 /// The keys of one delivery.
 pub enum Keys<'a> {
-    Header(Option<String>),
+    Sender { delivery: Option<String>, item: Option<&'a ItemKey> },
     Template(&'a Template, Scope),
 }
 
 impl Dedup {
-    pub fn new(source: &str) -> Outcome<Self> {
-        if source.is_empty() {
-            return Ok(Self(None));
-        }
+    pub fn new(source: &str, sender: Option<&Sender>) -> Outcome<Self> {
         let invalid = |message: String| Failure::invalid("/dedup_key", message).with_value(source);
-        let template = Template::compile_with(source, Options { roots: &["trigger"], escape: None })
-            .map_err(|error| invalid(error.message))?;
+        let compile = |source: &str| {
+            Template::compile_with(source, Options { roots: &["trigger"], escape: None })
+                .map_err(|error| invalid(error.message))
+        };
+        if source.is_empty() {
+            let delivery =
+                sender.and_then(|sender| sender.delivery_key.as_deref()).map(compile).transpose()?;
+            return Ok(Self::Sender { delivery, item: sender.and_then(|sender| sender.item_key.clone()) });
+        }
+        let template = compile(source)?;
         if template.references().is_empty() {
             return Err(invalid(format!(
                 "“{source}” is the same for every event, so only the first would run. \
                  Insert a value, such as {{{{ trigger.body.id }}}}."
             )));
         }
-        Ok(Self(Some(template)))
+        Ok(Self::Template(template))
     }
 
     pub fn keys(&self, Received { body, query, headers }: &Received) -> Keys<'_> {
-        let Some(template) = &self.0 else {
-            let key = headers.get("idempotency-key").filter(|key| !expr::is_empty(key));
-            return Keys::Header(key.map(expr::to_text));
+        let scope = || {
+            let mut scope = Scope::new();
+            scope.set_member("trigger", "body", &without_blanks(body));
+            scope.set_member("trigger", "query", &filled_fields(query));
+            scope.set_member("trigger", "headers", &filled_fields(headers));
+            scope
         };
-        let mut scope = Scope::new();
-        scope.set_member("trigger", "body", &without_blanks(body));
-        scope.set_member("trigger", "query", &filled_fields(query));
-        scope.set_member("trigger", "headers", &filled_fields(headers));
-        Keys::Template(template, scope)
+        match self {
+            Self::Template(template) => Keys::Template(template, scope()),
+            Self::Sender { delivery, item } => {
+                let known = delivery.as_ref().and_then(|template| render(template, &scope()));
+                let delivery = known.or_else(|| key_of(headers.get("idempotency-key")?));
+                Keys::Sender { delivery, item: item.as_ref() }
+            }
+        }
     }
 }
 
 impl Keys<'_> {
     pub fn of_delivery(&self) -> Option<String> {
         match self {
-            Self::Header(key) => key.as_deref().map(digest),
+            Self::Sender { delivery, .. } => delivery.clone(),
             Self::Template(template, scope) => render(template, scope),
         }
     }
@@ -58,8 +77,15 @@ impl Keys<'_> {
     /// A key that an item gives stands alone. One that the delivery gives is told apart by the item's place.
     pub fn of_items(self, items: &[Value]) -> Vec<Option<String>> {
         let delivery = self.of_delivery();
-        let Self::Template(template, mut scope) = self else {
-            return (0..items.len()).map(|index| Some(format!("{}/{index}", delivery.as_ref()?))).collect();
+        let (template, mut scope) = match self {
+            Self::Template(template, scope) => (template, scope),
+            Self::Sender { item: known, .. } => {
+                let key = |(index, item): (usize, &Value)| {
+                    let own = known.and_then(|known| item_key(known, item));
+                    own.or_else(|| Some(format!("{}/{index}", delivery.as_ref()?)))
+                };
+                return items.iter().enumerate().map(key).collect();
+            }
         };
         let mut key_for = |body: &Value| {
             scope.set_member("trigger", "body", &without_blanks(body));
@@ -74,6 +100,22 @@ impl Keys<'_> {
         };
         items.iter().enumerate().map(key).collect()
     }
+}
+
+fn item_key(known: &ItemKey, item: &Value) -> Option<String> {
+    match known {
+        ItemKey::At(pointer) => key_of(item.pointer(pointer)?),
+        ItemKey::AllBut(field) => {
+            let mut rest = item.clone();
+            rest.as_object_mut()?.remove(field)?;
+            rest.sort_all_objects();
+            key_of(&rest)
+        }
+    }
+}
+
+fn key_of(value: &Value) -> Option<String> {
+    (!expr::is_empty(value)).then(|| digest(&expr::as_text(value)))
 }
 
 fn render(template: &Template, scope: &Scope) -> Option<String> {

@@ -5,7 +5,7 @@ use leadwire_sdk::{Refusal, expr::describe};
 use percent_encoding::percent_decode;
 use serde_json::{Map, Value};
 
-use super::{body::decode, malformed};
+use super::body::decode;
 
 /// A level can hold both a list and a group, and the result must stay within the nesting allowed in JSON.
 const MAX_BRACKETS: usize = 30;
@@ -38,7 +38,7 @@ impl Fields {
         };
         if keys.len() > MAX_BRACKETS {
             let name = describe(&name.into());
-            return Err(malformed(format!(
+            return Err(Refusal::malformed(format!(
                 "The field {name} is nested more than {MAX_BRACKETS} levels deep."
             )));
         }

@@ -1,43 +1,42 @@
+mod auth;
 mod body;
 mod dedup;
 mod form;
 pub(crate) mod headers;
 mod multipart;
+mod page_form;
+mod rate_limit;
+mod settings;
+mod signature;
 mod split;
-mod subject;
+pub(crate) mod subject;
+mod xml;
+
+use std::time::Duration;
 
 use encoding_rs::UTF_8;
 use http::{
     Method, Response, StatusCode,
     header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS},
 };
-use leadwire_sdk::{Delivery, Disposition, Event, Hook, HookRequest, Outcome, Refusal, expr};
+use leadwire_sdk::{
+    Delivery, Disposition, Event, Failure, Hook, HookRequest, HourlyCeiling, Outcome, Refusal, expr,
+};
 use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use self::{dedup::Dedup, split::Split};
+use self::{
+    auth::Auth, body::Body, dedup::Dedup, page_form::PageForm, rate_limit::RateLimit, settings::Settings,
+    signature::Signature, split::Split,
+};
 
-/// Starts a run when another app calls this zap's URL with JSON, a form, text or a query string.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Settings {
-    /// What identifies an event, such as its id. An event that repeats an earlier one's value starts no run.
-    /// Without it, the sender's Idempotency-Key header is used, if there is one.
-    #[schemars(extend("x-template" = true))]
-    #[schemars(title = "Skip repeats of", extend("x-advanced" = true))]
-    #[schemars(extend("x-in-yaml" = "For example `{{ trigger.body.id }}`."))]
-    dedup_key: Option<String>,
-    /// The field that holds a list, such as leads or data.items. Each item then starts a run, as its body.
-    /// A body that is itself a list is split without this.
-    #[schemars(title = "One run for each item of", extend("x-advanced" = true))]
-    split: Option<String>,
-}
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(20);
+const MAX_PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(JsonSchema)]
 #[schemars(extend("x-answers-in" = ["body", "query"]))]
 pub struct Received {
-    /// What was sent: the fields of JSON or a form, or else text.
+    /// What was sent: the fields of JSON, a form or XML, or else text.
     body: Value,
     /// The values after the `?` in the URL.
     query: Map<String, Value>,
@@ -46,16 +45,30 @@ pub struct Received {
 }
 
 impl Received {
-    fn into_event(self, dedup_key: Option<String>) -> Event {
+    fn at(&self, pointer: &str) -> Option<&Value> {
+        match pointer.strip_prefix('/')?.split_once('/')? {
+            ("query", name) => self.query.get(name),
+            ("headers", name) => self.headers.get(name),
+            _ => self.body.pointer(pointer.strip_prefix("/body")?),
+        }
+    }
+
+    fn into_event(self, dedup_key: Option<String>, disposition: Disposition) -> Event {
         let subject = self.body.as_object().and_then(subject::find).or_else(|| subject::find(&self.query));
         let parts = [("body", self.body), ("query", self.query.into()), ("headers", self.headers.into())];
-        Event { dedup_key, subject, ..Event::new(parts.into_iter().collect()) }
+        Event { dedup_key, subject, disposition, ..Event::new(parts.into_iter().collect()) }
     }
 }
 
 pub struct Webhook {
+    auth: Option<Auth>,
+    signature: Option<Signature>,
+    form: PageForm,
     dedup: Dedup,
     split: Split,
+    rate_limit: Option<RateLimit>,
+    hourly_ceiling: Option<HourlyCeiling>,
+    patience: Duration,
 }
 
 impl Hook for Webhook {
@@ -65,71 +78,107 @@ impl Hook for Webhook {
     type Settings = Settings;
     type Output = Received;
 
-    fn open(Settings { dedup_key, split }: Settings) -> Outcome<Self> {
+    fn open(settings: Settings) -> Outcome<Self> {
+        let signature = settings.signature.map(Signature::new).transpose()?;
+        let sender = signature.as_ref().map(|signature| &signature.sender);
+        let patience = settings.answer_within.map_or(DEFAULT_PATIENCE, |span| span.duration);
+        if patience > MAX_PATIENCE {
+            return Err(Failure::invalid(
+                "/answer_within",
+                "A sender can be kept waiting for 2 minutes at most.",
+            ));
+        }
         Ok(Self {
-            dedup: Dedup::new(dedup_key.unwrap_or_default().trim())?,
-            split: Split::new(split.unwrap_or_default().trim())?,
+            auth: settings.auth.map(Auth::new).transpose()?,
+            form: PageForm::new(settings.form.unwrap_or_default())?,
+            dedup: Dedup::new(settings.dedup_key.unwrap_or_default().trim(), sender)?,
+            split: Split::new(settings.split.unwrap_or_default().trim(), sender)?,
+            rate_limit: settings.rate_limit.map(RateLimit::new),
+            hourly_ceiling: settings.hourly_ceiling,
+            signature,
+            patience,
         })
     }
 
+    fn hourly_ceiling(&self) -> Option<HourlyCeiling> {
+        self.hourly_ceiling
+    }
+
     fn receive(&self, request: &HookRequest) -> Result<Delivery, Refusal> {
+        let without_events = |reply| Ok(Delivery { reply, ..Delivery::default() });
         if matches!(request.method, Method::HEAD | Method::OPTIONS) {
-            return Ok(Delivery::default());
+            return without_events(None);
         }
-        let query = form::parse(request.query.as_bytes(), UTF_8)?;
+        let (query, signature) = (form::parse(request.query.as_bytes(), UTF_8)?, self.signature.as_ref());
         if request.method == Method::GET && request.body.is_empty() {
-            let reply = query.get("hub.challenge").map(echo);
-            if reply.is_some() || query.is_empty() {
-                return Ok(Delivery { reply, ..Delivery::default() });
+            if let Some(challenge) = query.get("hub.challenge") {
+                signature
+                    .map(|signature| signature.check_verify_token(query.get("hub.verify_token")))
+                    .transpose()?;
+                return without_events(Some(reply("text/plain; charset=utf-8", expr::to_text(challenge))));
+            } else if query.is_empty() {
+                return without_events(None);
             }
         }
-        let mut files = Vec::new();
-        let body = body::read(request, &mut files)?;
-        let mut events = self.events(Received { body, query, headers: headers::read(&request.headers) })?;
+
+        let mut headers = headers::read(&request.headers);
+        self.form.check_origin(request)?;
+        self.auth.as_ref().map(|auth| auth.check(&mut headers)).transpose()?;
+        let is_signed = signature.map(|signature| signature.verify(request, &mut headers)).transpose()?;
+        let Body { value, files, is_xml } = body::read(request)?;
+        let mut received = Received { body: value, query, headers };
+        if let Some((signature, is_signed)) = signature.zip(is_signed)
+            && let Some(answer) = signature.admit(&mut received, is_signed)?
+        {
+            return without_events(Some(answer));
+        }
+        // Only now, so that nobody without the secret can use up the real sender's share.
+        self.rate_limit.as_ref().map(|limit| limit.take(request.at)).transpose()?;
+
+        let mut events = self.events(received, is_xml)?;
         multipart::hand_out(files, &mut events);
-        Ok(Delivery { events, ..Delivery::default() })
+        let reply = self.form.redirect(request).or_else(|| signature?.acknowledgement());
+        Ok(Delivery { events, reply, patience: Some(self.patience), ..Delivery::default() })
     }
 }
 
 impl Webhook {
-    fn events(&self, mut received: Received) -> Result<Vec<Event>, Refusal> {
+    fn events(&self, mut received: Received, is_xml: bool) -> Result<Vec<Event>, Refusal> {
         // Keys are read before masking, or every masked header would give the same key.
         let keys = self.dedup.keys(&received);
         headers::mask(&mut received.headers);
-        let items = match self.split.take_items(&mut received.body) {
-            Ok(Some(items)) => items,
-            Ok(None) => return Ok(vec![received.into_event(keys.of_delivery())]),
-            // It has no key, so that the sender can repeat it once the zap is mended.
-            Err(failure) => {
-                return Ok(vec![Event {
-                    disposition: Disposition::Fail(failure),
-                    ..received.into_event(None)
-                }]);
+        let disposition = self.form.disposition(&received);
+        let items = match (disposition, self.split.take_items(&mut received.body, is_xml)) {
+            (Disposition::Run, Ok(None)) => {
+                return Ok(vec![received.into_event(keys.of_delivery(), Disposition::Run)]);
             }
+            (disposition, Ok(Some(items))) => (items, disposition),
+            // It has no key, so that the sender can repeat it once the zap is mended.
+            (Disposition::Run, Err(failure)) => {
+                return Ok(vec![received.into_event(None, Disposition::Fail(failure))]);
+            }
+            (spam, _) => return Ok(vec![received.into_event(None, spam)]),
         };
+        let (items, disposition) = items;
         split::check_size(items.len(), &received)?;
         let keys = keys.of_items(&items);
-        let event = |(body, key)| {
+        let event = |(body, key): (Value, Option<String>)| {
+            // Spam must not use up the key of a real lead.
+            let key = key.filter(|_| disposition == Disposition::Run);
             Received { body, query: received.query.clone(), headers: received.headers.clone() }
-                .into_event(key)
+                .into_event(key, disposition.clone())
         };
         Ok(items.into_iter().zip(keys).map(event).collect())
     }
 }
 
-/// The text is the caller's own, so no browser may take it for a page.
-fn echo(challenge: &Value) -> Response<String> {
-    Response::builder()
-        .header(CONTENT_TYPE, "text/plain; charset=utf-8")
-        .header(X_CONTENT_TYPE_OPTIONS, "nosniff")
-        .body(expr::to_text(challenge))
-        .expect("the headers are constants")
+/// The text may be the caller's own, so no browser may take it for a page.
+fn reply(content_type: &str, body: String) -> Response<String> {
+    let reply =
+        Response::builder().header(CONTENT_TYPE, content_type).header(X_CONTENT_TYPE_OPTIONS, "nosniff");
+    reply.body(body).expect("the headers are our own")
 }
 
-fn malformed(message: impl Into<String>) -> Refusal {
-    Refusal { status: StatusCode::BAD_REQUEST, message: message.into() }
-}
-
-fn too_large(message: String) -> Refusal {
-    Refusal { status: StatusCode::PAYLOAD_TOO_LARGE, message }
+fn unauthorized(reason: &'static str, message: impl Into<String>) -> Refusal {
+    Refusal::new(StatusCode::UNAUTHORIZED, reason, message)
 }

@@ -8,7 +8,7 @@ use leadwire_sdk::{Event, File, Refusal};
 use multer::Multipart;
 use serde_json::{Map, Value, json};
 
-use super::{body::decode, form::Fields, malformed, too_large};
+use super::{body::decode, form::Fields};
 use crate::media::MediaType;
 
 pub fn parse(body: Bytes, content_type: &str, files: &mut Vec<File>) -> Result<Map<String, Value>, Refusal> {
@@ -29,7 +29,10 @@ async fn read(mut parts: Multipart<'_>, files: &mut Vec<File>) -> Result<Map<Str
         // A browser sends a file input that was left empty as a file with no name and no content.
         let value = match file_name.filter(|file_name| !file_name.is_empty() || !content.is_empty()) {
             Some(_) if files.len() == File::MAX_PER_EVENT => {
-                return Err(too_large(format!("The form has more than {} files.", File::MAX_PER_EVENT)));
+                return Err(Refusal::too_large(format!(
+                    "The form has more than {} files.",
+                    File::MAX_PER_EVENT
+                )));
             }
             Some(file_name) => {
                 let (size, file) = (content.len(), File::new(content));
@@ -56,5 +59,5 @@ pub fn hand_out(mut files: Vec<File>, events: &mut [Event]) {
 }
 
 fn unreadable(error: multer::Error) -> Refusal {
-    malformed(format!("The body is not a valid multipart form: {error}."))
+    Refusal::malformed(format!("The body is not a valid multipart form: {error}."))
 }

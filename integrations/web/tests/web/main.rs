@@ -1,9 +1,12 @@
 mod bodies;
+mod body_properties;
 mod deliveries;
 mod redirects;
 mod requests;
 mod sender;
+mod signatures;
 mod site;
+mod xml;
 
 use leadwire_sdk::Registry;
 

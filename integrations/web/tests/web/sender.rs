@@ -18,7 +18,7 @@ pub fn post(headers: &[(&str, &str)], body: impl AsRef<[u8]>) -> HookRequest {
     let headers =
         headers.iter().map(|(name, value)| (name.parse::<HeaderName>().unwrap(), value.parse().unwrap()));
     let body = body.as_ref().to_vec().into();
-    HookRequest { method: Method::POST, headers: headers.collect(), body, query: String::new() }
+    HookRequest { method: Method::POST, headers: headers.collect(), body, ..HookRequest::default() }
 }
 
 pub fn receive(request: &HookRequest) -> Result<Delivery, Refusal> {

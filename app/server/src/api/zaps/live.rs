@@ -1,6 +1,10 @@
 //! Turning zaps on and off, and the Run button.
 
-use axum::{Json, extract::State, http::HeaderMap};
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+};
 use leadwire_engine::ZapView;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,6 +26,7 @@ pub fn routes() -> Routes {
         .routes(routes!(pause_zap))
         .routes(routes!(resume_zap))
         .routes(routes!(run_zap))
+        .routes(routes!(dismiss_refusals))
 }
 
 /// Make the draft the live version, and turn the zap on unless it is paused.
@@ -89,4 +94,12 @@ async fn run_zap(
     Input(run): Input<RunNow>,
 ) -> Result<Json<NewRuns>> {
     Ok(Json(NewRuns { runs: app.engine.run_now(&slug, run.trigger).await? }))
+}
+
+/// Set the zap's counts of refused deliveries back to nothing.
+#[utoipa::path(delete, path = "/zaps/{slug}/refusals", tag = "Zaps", params(("slug" = String, Path)),
+    responses((status = NO_CONTENT)))]
+async fn dismiss_refusals(_: Admin, State(app): State<App>, Path(slug): Path<String>) -> Result<StatusCode> {
+    app.engine.clear_refusals(&slug).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

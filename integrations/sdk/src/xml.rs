@@ -1,4 +1,4 @@
-//! Reads SOAP into a tree. Prefixes are dropped, since Salesforce's names are unambiguous without them.
+//! Reads XML into a tree. Prefixes are dropped, since each sender chooses its own.
 
 use std::error::Error;
 
@@ -9,7 +9,7 @@ use quick_xml::{
 };
 
 const MAX_DEPTH: usize = 64;
-/// A hundred records of the widest object have half of this.
+/// An Outbound Message with a hundred records of the widest object has half of this.
 const MAX_ELEMENTS: usize = 200_000;
 
 #[derive(Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Element {
     /// Its `xsi:type`, such as `Lead`.
     pub kind: Option<String>,
     pub is_nil: bool,
+    /// But for those that only declare a namespace or speak of the schema.
+    pub attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
 }
 
@@ -40,10 +42,14 @@ impl Element {
         let mut element = Self { name: tag.local_name().into_inner().into(), ..Self::default() };
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(cause)?;
+            let name = attribute.key.into_inner();
             match attribute.key.local_name().into_inner() {
                 "type" => element.kind = attribute.value.rsplit(':').next().map(str::to_owned),
                 "nil" => element.is_nil = attribute.as_bool() == Some(true),
                 _ => {}
+            }
+            if !matches!(name.split(':').next(), Some("xmlns" | "xsi")) {
+                element.attributes.push((name.into(), unescape(&attribute.value).map_err(cause)?.into()));
             }
         }
         Ok(element)
@@ -87,7 +93,7 @@ fn read(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
                 current.text += &unescape(&format!("&{};", &*name)).map_err(cause)?;
             }
             Event::DocType(_) => {
-                return Err("it has a DOCTYPE, which may declare entities and which SOAP forbids".into());
+                return Err("it has a DOCTYPE, which may declare entities and is not allowed".into());
             }
             Event::Eof if !parents.is_empty() => {
                 return Err(format!("it ends before <{}> is closed", current.name));
