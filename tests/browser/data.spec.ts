@@ -6,7 +6,9 @@ test("long ids are shown and sent digit for digit", async ({ dashboard: page, se
     `${server.url}/runs/${await deliver(server, await server.publish("relay", relay(sink.url)), body)}`,
   );
   await expect(runStatus(page)).toHaveText("Succeeded");
-  await expect(region(page, "Input")).toContainText(/9007199254740993.*18446744073709551615.*02134/);
+  await expect(page.getByRole("group", { name: "Input" })).toContainText(
+    /9007199254740993.*18446744073709551615.*02134/,
+  );
   await button(region(page, "Received"), "JSON").click();
   await expect(region(page, "Received")).toContainText('"id": 9007199254740993,');
 

@@ -87,15 +87,20 @@ test.describe(() => {
       await button(page, name).click();
       await expect(standing(page)).toHaveText("Saved, not published yet");
       const { problems, draft } = await server.ok("GET", new URL(page.url()).pathname);
-      // Only a placeholder address is left for the admin to fill in, and the editor opens there.
-      const chat = draft.steps.findIndex(({ use }) => use === "http.request");
-      expect(
-        problems.map(({ pointer }) => pointer),
-        file,
-      ).toEqual(chat >= 0 ? [`/steps/${chat}/with/url`] : []);
-      await expect(
-        page.getByRole("region", { name: chat >= 0 ? new RegExp(`^Step ${chat + 1}`) : /^Trigger/ }),
-      ).toHaveAttribute("data-open");
+      // Only a placeholder address, or a connection that this person lacks, is left to fill in.
+      const left = problems.filter(({ pointer }) => {
+        const [, owner, part] = /^(.*?)\/(with\/url|connection)$/.exec(pointer) ?? [];
+        const { use } =
+          owner
+            ?.split("/")
+            .slice(1)
+            .reduce((inner, key) => inner[key], draft) ?? {};
+        return !(part === "connection" ? /^(slack|teams|email\.send)/ : /^http\./).test(use);
+      });
+      expect(left, file).toEqual([]);
+      await expect(page.locator(".step-card[data-open] > header")).toContainText(
+        problems.length > 0 ? "problem" : "Trigger",
+      );
     }
     expect((await storedDraft(server, "weekly-lead-review")).trigger.with.timezone).toBe("Europe/Oslo");
   });
@@ -125,6 +130,12 @@ test("the gallery loads, says when it cannot make a zap, and starts from scratch
   release();
   await expect(button(page, "Webhook received")).toBeVisible();
   await checkPage(page, "gallery");
+  await page.getByRole("searchbox").fill("MAIL lead");
+  await expect(button(page, "Email to lead")).toBeVisible();
+  await expect(button(page, "Web form to lead")).toBeHidden();
+  await page.getByRole("searchbox").fill("");
+  await button(page, "From scratch").click();
+  await expect(button(page, "Email to lead")).toBeHidden();
 
   await server.stop();
   await button(page, "Webhook received").click();

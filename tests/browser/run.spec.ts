@@ -94,7 +94,7 @@ test("a held run shows its candidate, and adopting it makes no second lead", asy
   await expect(runStatus(page)).toHaveText("Succeeded");
   const leads = await practiceOrg.records("Lead");
   expect(leads).toHaveLength(1);
-  await expect(region(page, "Output")).toContainText(leads[0].Id);
+  await expect(page.getByRole("group", { name: "Output" })).toContainText(leads[0].Id);
 });
 
 test("a held run can be sent again", async ({ dashboard: page, server, practiceOrg }) => {

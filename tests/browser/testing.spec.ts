@@ -144,7 +144,7 @@ test("what a tested step found can be mapped in the next", async ({
   };
   await editWithSample(page, server, { ...zap, steps: [find, ...zap.steps] }, ANN, "?step=find");
   await button(page, "Test this step").click();
-  await expect(region(page, "It gave")).toContainText("Found Inc");
+  await expect(page.getByRole("group", { name: "It gave" })).toContainText("Found Inc");
   await button(page, "Next: Create a lead").click();
   await expect(region(page, "Fields to use")).toContainText("Found Inc");
 });

@@ -9,17 +9,24 @@ import { isWebAddress, OutsideLink } from "./OutsideLink";
 const ROWS = 50;
 const CHARACTERS = 600;
 
+interface PanelProps {
+  title: string;
+  value: unknown;
+  /** Each step has one of this title, so it is no landmark. */
+  repeated?: boolean;
+}
+
 /** A titled payload, as a tree of fields or as JSON. */
-export function DataPanel({ title, value }: { title: string; value: unknown }): ReactNode {
+export function DataPanel({ title, value, repeated }: PanelProps): ReactNode {
   const [asJson, setAsJson] = useState(false);
   return (
-    <section className="data" aria-label={title}>
-      <header>
+    <section className="data" role={repeated ? "group" : undefined} aria-label={title}>
+      <div className="data-head">
         <h3>{title}</h3>
         <button type="button" className="toggle" aria-pressed={asJson} onClick={() => setAsJson(!asJson)}>
           JSON
         </button>
-      </header>
+      </div>
       {asJson ? <pre>{prettyJson(value)}</pre> : <DataView value={value} />}
     </section>
   );

@@ -24,7 +24,9 @@ export function onlyConnection(
 }
 
 export function blank(entry: CatalogEntry, connections: Connection[]): StepDocument {
-  const step = { use: entry.key, connection: onlyConnection(entry, connections), with: {} };
+  const connection = entry.connection_optional ? undefined : onlyConnection(entry, connections);
+  const step = { use: entry.key, connection, with: {} };
+  if (["set", "return"].includes(entry.key)) return { ...step, with: { values: { "": "" } } };
   return entry.key === "paths" ? { ...step, branches: [newPath([]), newFallback([])] } : step;
 }
 

@@ -28,12 +28,18 @@ function placeOf(pointer: string, { stored, document }: Draft): Place | undefine
   return step.branches?.[Number(path)] ? { card: keyOf(step), path: Number(path), field } : null;
 }
 
+// Every card asks, at every keystroke.
+const placedFor = new WeakMap<Draft, PlacedProblem[]>();
+
 /** The draft's problems with their cards, which may have moved or gone since the server found them. */
 export function placeProblems(draft: Draft): PlacedProblem[] {
-  return draft.problems.flatMap(({ message, pointer }) => {
+  if (placedFor.has(draft)) return placedFor.get(draft)!;
+  const placed = draft.problems.flatMap(({ message, pointer }) => {
     const place = placeOf(pointer, draft);
     return place === null ? [] : { message, pointer, place };
   });
+  placedFor.set(draft, placed);
+  return placed;
 }
 
 /** Where the editor opens: where the address says, or else at an unpublished zap's next decision. */

@@ -19,7 +19,7 @@ export function LoopForm(): ReactNode {
   const step = useStep();
   const schema = entryOf(step.catalog, "loop")!.schema as Schema;
   const lists = isBlank(step.settings.over)
-    ? findFields(step, step.catalog, "").filter(({ isList }) => isList)
+    ? findFields(step, step.catalog, "").filter(({ isList, path }) => isList && path.at(-1) !== "taken")
     : [];
 
   function row(key: string): ReactNode {
@@ -56,8 +56,8 @@ export function LoopForm(): ReactNode {
           </div>
         </div>
       )}
-      {row("parallel")}
       {row("collect")}
+      {row("parallel")}
       <Strays known={["over", "parallel", "collect"]} />
     </div>
   );

@@ -1,10 +1,11 @@
 import type { StepDocument, ZapDocument } from "../api/document";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { describeSchedule } from "../integrations/schedule/plan";
+import { count } from "../lib/text";
 import { rulesInWords } from "./rules/rules";
 import { labelOfChoice, type Schema, titleOf } from "./schema";
 import { inWords } from "./template/labels";
-import { glimpse, isBlank, isGroup, memberOf } from "./values";
+import { glimpse, isBlank, isGroup, memberOf, textOf } from "./values";
 import { describeDelay, describeDigest } from "./waits/summary";
 
 /** Labels need a call to the connection, and `Lead_Score__c` is near enough as "Lead Score". */
@@ -20,10 +21,14 @@ export function summarise(
   const schema = (entry?.schema ?? {}) as Schema;
   const settings = step.with ?? {};
   const say = (template: string): string => inWords(template, { catalog, zap });
+  if (step.use === "sub_zap") return settings.zap ? `Runs “${glimpse(settings.zap)}”` : "";
   if (step.use === "paths")
     return `Takes ${settings.take === "all" ? "every" : "the first"} path that matches`;
   if (schema["x-form"] === "rules") return rulesInWords(settings, catalog, say);
   if (schema["x-form"] === "schedule") return describeSchedule(settings);
+  if (step.use === "lookup" && Array.isArray(settings.table))
+    return `${say(textOf(settings.value))} in ${count(settings.table.length, "row")}`;
+  if (step.use === "code.javascript") return glimpse(textOf(settings.code).trim().split("\n", 1)[0]);
   if (step.use === "delay") return describeDelay(settings, say);
   if (step.use === "digest") return describeDigest(settings, say);
 

@@ -14,8 +14,6 @@ import { adapt } from "./adapt";
 import { appsOf, SHELVES, shelvesOf, type Tile } from "./shelves";
 import { useCreateZap } from "./useCreateZap";
 
-const ICONS_SHOWN = 5;
-
 export function GalleryPage(): ReactNode {
   const catalog = useQuery(catalogQuery);
   const [address] = useSearchParams();
@@ -31,17 +29,16 @@ export function GalleryPage(): ReactNode {
       ),
   });
 
-  const tile = ({ example, title }: Tile): ReactNode => (
+  const tile = ({ example, title, app }: Tile): ReactNode => (
     <li key={example.key} className="card">
       <div className="tile-apps">
-        {appsOf(example.document)
-          .slice(0, ICONS_SHOWN)
-          .map((use, index) => (
-            <Fragment key={index}>
-              {index > 0 && <ArrowRight />}
-              <AppIcon use={use} />
-            </Fragment>
-          ))}
+        {appsOf(example.document).map((use, index) => (
+          <Fragment key={index}>
+            {index > 0 && <ArrowRight />}
+            <AppIcon use={use} />
+          </Fragment>
+        ))}
+        {app && <span className="muted">{app}</span>}
         {create.isPending && create.variables.key === example.key && <LoaderCircle className="spin" />}
       </div>
       <button

@@ -7,7 +7,11 @@ import { type Example, EXAMPLES } from "./examples";
 export interface Tile {
   example: Example;
   title: string;
+  /** For a bare trigger, whose title may not say. */
+  app?: string;
 }
+
+const STEPS_SHOWN = 4;
 
 const CAPTURE = "Capture leads";
 const ROUTE = "Route and assign";
@@ -20,8 +24,8 @@ export const SHELVES = [CAPTURE, ROUTE, FOLLOW_UP, TELL, TIDY, SCRATCH];
 
 /** An example goes on the first shelf that one of its steps suits. */
 const SUITS: [string, RegExp][] = [
-  [FOLLOW_UP, /^(delay|approval|digest)$/],
-  [ROUTE, /^(paths|round_robin|sub_zap|return)$/],
+  [FOLLOW_UP, /^delay$/],
+  [ROUTE, /^(approval|paths|round_robin|sub_zap|return)$/],
   [CAPTURE, /^salesforce\.(create_lead|upsert_person)$/],
   [TELL, /^(slack|teams|email|http)\./],
 ];
@@ -31,10 +35,12 @@ function shelfOf({ document }: Example): string {
   return SUITS.find(([, suits]) => steps.some(({ use }) => suits.test(use)))?.[0] ?? TIDY;
 }
 
-/** The trigger, and one step of each app or kind. */
+/** The trigger and the steps, with one for several of an app in a row. Filters are left out if there are too many. */
 export function appsOf(zap: ZapDocument): string[] {
-  const byApp = new Map(allSteps(zap).map(({ use }) => [use.split(".")[0], use]));
-  return [zap.trigger.use, ...byApp.values()];
+  const all = allSteps(zap).map(({ use }) => use);
+  const telling = all.length <= STEPS_SHOWN ? all : all.filter((use) => use !== "filter");
+  const apps = telling.filter((use, index) => use.split(".")[0] !== telling[index - 1]?.split(".")[0]);
+  return [zap.trigger.use, ...apps.slice(0, STEPS_SHOWN)];
 }
 
 /** An app with many triggers would push the others' out of sight. */
@@ -51,8 +57,9 @@ export function shelvesOf(catalog: Catalog, search: string): { title: string; ti
     const text = [title, about, ...entries.flatMap((entry) => [entry?.app, entry?.title])].join(" ");
     return words.every((word) => text.toLowerCase().includes(word));
   }
-  const bare = fewestFirst(catalog.triggers).map(({ key, title, description: about }) => ({
+  const bare = fewestFirst(catalog.triggers).map(({ key, title, app, description: about }) => ({
     title,
+    app,
     example: { key, about, document: { name: "Untitled zap", trigger: { use: key }, steps: [] } },
   }));
   const examples = (shelf: string): Tile[] =>

@@ -3,6 +3,7 @@ import { flushSync } from "react-dom";
 
 import { type Placed, placeSteps } from "../../api/tree";
 import type { CatalogEntry } from "../../api/types";
+import { withApprovalMessage } from "../../integrations/approvalMessage";
 import { blank, laneTitle, titleOf } from "../catalog";
 import { keyOf, newStep } from "../draft/stepKeys";
 import { useEditing } from "../editing";
@@ -12,15 +13,25 @@ import { StepList } from "./StepList";
 import { insertStep, isSameSpot, moveStep, type Spot, spotOf } from "./steps";
 import { TriggerCard } from "./TriggerCard";
 
+/** The steps that answer one trigger, and mean nothing after another. */
+const ANSWERS: Record<string, string | undefined> = {
+  return: "zap.called",
+  "webhook.respond": "webhook.received",
+};
+
 export function Column(): ReactNode {
   const { catalog, connections, draft, goTo } = useEditing();
   const [addingAt, addAt] = useState<Spot>();
   const [drag, setDrag] = useState<Drag>();
   const [said, say] = useState("");
-  const isCalled = draft.document.trigger.use === "zap.called";
+  const fits = ({ key }: CatalogEntry): boolean =>
+    [undefined, draft.document.trigger.use].includes(ANSWERS[key]);
 
   function add(spot: Spot, entry: CatalogEntry): void {
-    const step = newStep(blank(entry, connections));
+    const owner = placeSteps(draft.document).find(({ pointer }) => `${pointer}/steps` === spot.list)?.step;
+    const step = newStep(
+      withApprovalMessage(blank(entry, connections), owner?.use === "approval" ? owner.id : undefined),
+    );
     draft.change(insertStep(spot, step), "alone");
     // Nothing in a fork needs deciding before its first path's rules.
     goTo({ card: keyOf(step), path: step.branches && 0 });
@@ -48,7 +59,7 @@ export function Column(): ReactNode {
       {addingAt && (
         <EntryPicker
           title="Add a step"
-          entries={catalog.steps.filter(({ key }) => isCalled || key !== "return")}
+          entries={catalog.steps.filter(fits)}
           onPick={(entry) => add(addingAt, entry)}
           onClose={() => addAt(undefined)}
         />

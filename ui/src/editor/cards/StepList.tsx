@@ -4,6 +4,7 @@ import { type DragEvent, type ReactNode, Suspense } from "react";
 import type { StepDocument } from "../../api/document";
 import { lanesOf, placeSteps } from "../../api/tree";
 import { Button } from "../../components/Button";
+import { Prose } from "../../components/Prose";
 import { isWithin } from "../../form/values";
 import { lazyPage } from "../../lib/lazyPage";
 import { keyOf } from "../draft/stepKeys";
@@ -20,15 +21,18 @@ interface Props {
   steps: StepDocument[];
   /** What it is called, unless it is the zap's own. */
   title?: string;
+  /** The text of the button at its end. */
+  adder?: string;
   /** What heads it. */
   children: ReactNode;
 }
 
 /** Steps that follow each other, each with the lists inside it. */
-export function StepList({ list, steps, title, children }: Props): ReactNode {
+export function StepList({ list, steps, title, adder, children }: Props): ReactNode {
   const { draft } = useEditing();
   const { drag, setDrag, addAt, move } = useArranging();
   const all = placeSteps(draft.document);
+  const own = title ? draft.problems.filter(({ pointer }) => pointer === list) : [];
   const dropsAt = (position: number): true | undefined =>
     isSameSpot({ list, position }, drag?.to) || undefined;
 
@@ -84,11 +88,15 @@ export function StepList({ list, steps, title, children }: Props): ReactNode {
           id={adderOf(list)}
           look={title ? "quiet" : "plain"}
           icon={Plus}
-          label={title && `Add a step to “${title}”`}
           onClick={() => addAt({ list, position: steps.length })}
         >
-          Add a step
+          {adder ?? "Add a step"}
         </Button>
+        {own.map(({ message }) => (
+          <span key={message} className="bad-text">
+            <Prose text={message} />
+          </span>
+        ))}
       </li>
     </ol>
   );

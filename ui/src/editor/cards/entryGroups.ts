@@ -31,8 +31,10 @@ const OWN: Record<string, Record<string, string>> = {
 const OTHER_WORDS = new Map(Object.values(OWN).flatMap(Object.entries<string>));
 const OWN_ORDER = [...OTHER_WORDS.keys()];
 
-const groupOf = ({ key, app }: CatalogEntry): string =>
-  Object.keys(OWN).find((group) => key in OWN[group]!) ?? app;
+function groupOf({ key, app }: CatalogEntry): string {
+  if (key === "webhook.respond") return "Webhooks";
+  return Object.keys(OWN).find((group) => key in OWN[group]!) ?? app;
+}
 
 function hasWords(text: string, search: string): boolean {
   const words = search.toLowerCase().split(/\s+/);
@@ -45,13 +47,18 @@ const namesOf = ({ key, app, title }: CatalogEntry): string =>
 export const matches = (entry: CatalogEntry, search: string): boolean =>
   hasWords(`${namesOf(entry)} ${entry.description}`, search);
 
-/** The apps by name and then Leadwire's own steps, but what a search finds by name before all else. */
+/** The apps with most to offer and then Leadwire's own steps, but what a search finds by name before all else. */
 export function groupsOf(entries: CatalogEntry[], search: string): Group[] {
   const miss = (entry: CatalogEntry): number =>
     hasWords(entry.title, search) ? 0 : hasWords(namesOf(entry), search) ? 1 : 2;
+  const size = (entry: CatalogEntry): number =>
+    entries.filter((other) => groupOf(other) === groupOf(entry)).length;
   const sorted = entries.toSorted(
     (a, b) =>
-      miss(a) - miss(b) || OWN_ORDER.indexOf(a.key) - OWN_ORDER.indexOf(b.key) || a.app.localeCompare(b.app),
+      miss(a) - miss(b) ||
+      OWN_ORDER.indexOf(a.key) - OWN_ORDER.indexOf(b.key) ||
+      size(b) - size(a) ||
+      groupOf(a).localeCompare(groupOf(b)),
   );
   return [...new Set(sorted.map(groupOf))].map((value) => ({
     value,

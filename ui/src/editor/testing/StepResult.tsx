@@ -66,8 +66,8 @@ export function StepResult({
           <Values step={step} values={write.values} />
         </>
       )}
-      {status === "succeeded" && Boolean(entriesOf(output)?.length) && (
-        <DataPanel title="It gave" value={output} />
+      {status === "succeeded" && step.use !== "paths" && Boolean(entriesOf(output)?.length) && (
+        <DataPanel repeated title="It gave" value={output} />
       )}
       {missing.length > 0 && (
         <p className="missing">

@@ -90,8 +90,10 @@ function TestDialog({ trial, error, onClose }: Props): ReactNode {
                 <div className="row-title">
                   <AppIcon use={result.use} small />
                   <strong>{titleOf(catalog, step)}</strong>
+                  {placed?.within && (
+                    <span className="muted clip">in “{laneTitle(catalog, placed.within)}”</span>
+                  )}
                   <TestBadge result={result} />
-                  {placed?.within && <span className="muted clip">{laneTitle(catalog, placed.within)}</span>}
                 </div>
                 <StepResult step={step} result={result} onFix={fix} />
               </li>

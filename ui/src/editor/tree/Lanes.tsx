@@ -5,6 +5,7 @@ import type { Branch } from "../../api/document";
 import { allSteps, errorPathOf, type Lane, lanesOf, type Placed } from "../../api/tree";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
+import { inWords } from "../../form/template/labels";
 import { count } from "../../lib/text";
 import { StepList } from "../cards/StepList";
 import { amendCard, amendPaths } from "../cards/steps";
@@ -14,6 +15,12 @@ import { useEditing } from "../editing";
 import { newFallback, newPath, withPath } from "../paths";
 import { placeProblems } from "../problems";
 import { PathCard } from "./PathCard";
+
+const ADDERS: Partial<Record<Lane["kind"], string>> = {
+  loop: "Add a step to the loop",
+  link: "Add a step that sends the link",
+  error: "Add a step for when it fails",
+};
 
 /** The lists of steps that hang under a step's card. */
 export function Lanes({ owner }: { owner: Placed }): ReactNode {
@@ -32,7 +39,12 @@ export function Lanes({ owner }: { owner: Placed }): ReactNode {
     const title = laneTitle(catalog, { owner, lane });
     return (
       <div key={lane.at} className="lane" data-kind={lane.kind}>
-        <StepList list={owner.pointer + lane.at} steps={lane.steps} title={title}>
+        <StepList
+          list={owner.pointer + lane.at}
+          steps={lane.steps}
+          title={title}
+          adder={ADDERS[lane.kind] ?? `Add a step to “${title}”`}
+        >
           {lane.kind === "path" ? (
             <PathCard owner={owner} path={lanes.indexOf(lane)} />
           ) : (
@@ -85,14 +97,18 @@ function Folder(props: {
 }
 
 function LaneHead({ owner: { step, index }, lane }: { owner: Placed; lane: Lane }): ReactNode {
-  const { draft } = useEditing();
+  const { catalog, draft } = useEditing();
   if (lane.kind !== "error") {
     const isLoop = lane.kind === "loop";
+    const over =
+      typeof step.with?.over === "string" && inWords(step.with.over, { catalog, zap: draft.document });
     return (
       <p className="lane-head">
         {isLoop ? <Repeat /> : <Send />}
         <strong>{isLoop ? "For each item" : "Send the link"}</strong>
-        {!isLoop && <span className="muted">by mail or chat, before the run waits for the answer</span>}
+        <span className="muted">
+          {isLoop ? over && `of ${over}` : "by mail or chat, before the run waits for the answer"}
+        </span>
       </p>
     );
   }

@@ -101,7 +101,9 @@ export function PathCard({ owner: { step, index }, path }: { owner: Placed; path
       lead={<span className="path-letter">{letterOf(path)}</span>}
       badges={outlook.taken(step).includes(name) && <Badge tone="good">The sample goes here</Badge>}
       actions={menu}
-      inForm={({ pointer }) => !fallback && /\/when\/(all|any)\/\d/.test(pointer)}
+      inForm={({ pointer }) =>
+        pointer.endsWith("/steps") || (!fallback && /\/when\/(all|any)\/\d/.test(pointer))
+      }
     >
       {!fallback && (
         <StepBody at={index}>

@@ -64,6 +64,10 @@ function canRead(reader: Placed, other: Placed): boolean {
 }
 
 function outputOf(step: StepDocument, catalog: Catalog | undefined): Schema {
+  if (step.use === "lookup" && Array.isArray(step.with?.columns)) {
+    const { properties } = (entryOf(catalog, step.use)?.output ?? {}) as Schema;
+    return { properties: { ...properties, row: schemaOf(step.with.columns.map(String)) } };
+  }
   if (step.use === "set" && isGroup(step.with?.values)) return schemaOf(Object.keys(step.with.values));
   return (entryOf(catalog, step.use)?.output ?? {}) as Schema;
 }
@@ -89,7 +93,7 @@ function stepOrigin(reader: Placed, other: Placed, sources: Sources, catalog: Ca
   return { ...origin, value, isRound, also: { properties: { ...unknown, ...origin.also?.properties } } };
 }
 
-/** The trigger and the steps that the form at `at` may read. The loop that it is in comes first. */
+/** The trigger and the steps that the form at `at` may read. The loops and failures that it is in come first. */
 export function originsOf(sources: Sources, catalog: Catalog | undefined): Origin[] {
   const { zap, at, sample } = sources;
   const trigger = {
@@ -109,10 +113,14 @@ export function originsOf(sources: Sources, catalog: Catalog | undefined): Origi
     enclosing(other).some(({ owner, lane }) => owner === reader && lane.kind === "loop"),
   );
   const readable = [...all.slice(0, reader.index), ...(collected.length > 0 ? [reader, ...collected] : [])];
-  const nearest = enclosing(reader).find(({ lane }) => lane.kind !== "path")?.owner;
+  const near = enclosing(reader).flatMap(({ owner, lane }) => (lane.kind === "path" ? [] : owner));
   const origins = (wanted: (other: Placed) => boolean): Origin[] =>
     readable
       .filter((other) => wanted(other) && other.step.id && canRead(reader, other))
       .map((other) => stepOrigin(reader, other, sources, catalog));
-  return [...origins((other) => other === nearest), trigger, ...origins((other) => other !== nearest)];
+  return [
+    ...origins((other) => near.includes(other)).toReversed(),
+    trigger,
+    ...origins((other) => !near.includes(other)),
+  ];
 }

@@ -19,7 +19,7 @@ import { settingsPointer } from "../../form/schema";
 import { StepForm } from "../../form/StepForm";
 import { withValue } from "../../form/values";
 
-import { editorLink } from "../runs/fault";
+import { editorLink, outputsAtFault } from "../runs/fault";
 
 import { sizeOf } from "./GroupRow";
 import { OtherChanges } from "./OtherChanges";
@@ -120,9 +120,7 @@ function FieldAtFault({ group, draft }: { group: Group; draft: Draft }): ReactNo
           at={at}
           run={run.id}
           sample={run.trigger}
-          outputs={Object.fromEntries(
-            run.steps.filter(({ status }) => status === "succeeded").map(({ id, output }) => [id, output]),
-          )}
+          outputs={outputsAtFault(run)}
           only={group.pointer ?? undefined}
           onChange={change}
         />

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from "react";
 
 import type { ZapDocument } from "../../api/document";
 import { rerun, runQuery } from "../../api/runs";
-import { stepWithId } from "../../api/tree";
 import type { Run, RunSummary } from "../../api/types";
 import { versionsQuery } from "../../api/zaps";
 import { Button } from "../../components/Button";
@@ -13,8 +12,8 @@ import { ErrorNotice, Notice } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Loaded } from "../../components/states";
 import { valueAt } from "../../form/values";
-import { corrected, type EventValue, valuesRead } from "./eventValues";
-import { failedStep } from "./fault";
+import { corrected, type EventValue, settingsOf, valuesRead } from "./eventValues";
+import { failedStep, zapOf } from "./fault";
 
 import { runTitle } from "./status";
 
@@ -77,8 +76,8 @@ export function CorrectDialog({ run, onStarted, onClose }: Props): ReactNode {
 function Values(props: { run: Run; zap?: ZapDocument; onChange: (change: Corrections) => void }): ReactNode {
   const { run, zap, onChange } = props;
   const step = failedStep(run);
-  const settings = (step ? zap && stepWithId(zap, step.id) : zap?.trigger)?.with;
-  const field = step?.error?.pointer;
+  const settings = step ? zap && settingsOf(zap, step) : zap?.trigger.with;
+  const field = zapOf(run, step) === run.zap && step?.error?.pointer;
   const atFault = field ? valuesRead(valueAt(settings, field), run.trigger) : [];
   const others = valuesRead(settings, run.trigger).filter(
     (value) => !atFault.some(({ pointer }) => pointer === value.pointer),

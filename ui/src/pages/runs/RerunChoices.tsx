@@ -25,14 +25,20 @@ interface Props {
   onChange: (how: RerunHow) => void;
   /** The run reached its end, so it has no step at which to take it up. */
   complete?: boolean;
+  /** It went on after a failure. */
+  wentOn?: boolean;
 }
 
-export function RerunChoices({ value, onChange, complete }: Props): ReactNode {
+export function RerunChoices({ value, onChange, complete, wentOn }: Props): ReactNode {
   return (
     <>
       <Choices
         legend="From"
-        options={complete ? [FROM_START] : [FROM_STOP, FROM_START]}
+        options={
+          complete
+            ? [FROM_START]
+            : [wentOn ? { ...FROM_STOP, label: "The steps that failed" } : FROM_STOP, FROM_START]
+        }
         value={value.from}
         onChange={(from) => onChange({ ...value, from })}
       />

@@ -8,11 +8,12 @@ import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Checkbox } from "../../components/fields";
 import { ErrorNotice } from "../../components/Notice";
+import { wentOn } from "./fault";
 import { RerunChoices, type RerunHow } from "./RerunChoices";
 
 export function RerunDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
   const [, navigate] = useLocation();
-  const complete = run.status !== "failed" && run.status !== "cancelled";
+  const complete = run.status !== "failed" && run.status !== "cancelled" && !wentOn(run);
   const [how, setHow] = useState<RerunHow>({ from: complete ? "start" : "failed_step", version: "latest" });
   const [repeat, setRepeat] = useState(false);
   const start = useMutation({
@@ -32,7 +33,7 @@ export function RerunDialog({ run, onClose }: { run: Run; onClose: () => void })
         </Button>
       }
     >
-      <RerunChoices value={how} onChange={setHow} complete={complete} />
+      <RerunChoices value={how} onChange={setHow} complete={complete} wentOn={wentOn(run)} />
       {how.from === "start" && (
         <Checkbox
           label="Repeat requests and messages that were already sent"

@@ -24,21 +24,23 @@ interface Props {
   loop: Step;
   number: number;
   reached: Reached[];
+  /** The round before it is not listed. */
+  afterGap: boolean;
   /** How it starts out. */
   open: boolean;
 }
 
 /** One round of a loop: a line, which unfolds into its steps. */
-export function Round({ run, loop, number, reached, open: atFirst }: Props): ReactNode {
+export function Round({ run, loop, number, reached, afterGap, open: atFirst }: Props): ReactNode {
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? atFirst;
   const steps = flattened(reached);
   const unfinished = steps.find(
     ({ status, handled }) => !handled && !["succeeded", "filtered"].includes(status),
   );
-  const error = (unfinished ?? steps.find(({ handled }) => handled))?.error;
+  const error = steps.findLast((step) => step.error)?.error;
   return (
-    <li>
+    <li data-after-gap={afterGap || undefined}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
         <ChevronRight />
         <strong>Round {number.toLocaleString()}</strong>

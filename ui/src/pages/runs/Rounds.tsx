@@ -35,7 +35,9 @@ export function Rounds({ run, loop, reached }: Props): ReactNode {
   });
   const shown = isFirst || !page.data ? reached : treeOf(page.data.steps);
   const rounds = grouped(shown, (step) => step.rounds?.at(-1) ?? 0).toSorted(([a], [b]) => a - b);
-  const next = isFirst ? total > PAGE && PAGE + 1 : page.data?.next;
+  const last = rounds.at(-1)?.[0] ?? from - 1;
+  const next = isFirst ? total > PAGE && last >= PAGE && PAGE + 1 : page.data?.next;
+  const cutShort = !troubled && !next && last < total && loop.status !== "succeeded";
   const opened =
     rounds.length === 1 ? rounds[0] : rounds.find(([, steps]) => flattened(steps).some(isTroubled));
 
@@ -88,24 +90,23 @@ export function Rounds({ run, loop, reached }: Props): ReactNode {
         )}
       </div>
       {!isFirst && <ErrorNotice error={page.error} />}
-      {rounds.length > 0 ? (
+      {rounds.length > 0 && (
         <ol className="rounds">
-          {rounds.map(([number, steps]) => (
+          {rounds.map(([number, steps], index) => (
             <Round
               key={number}
               run={run}
               loop={loop}
               number={number}
               reached={steps}
+              afterGap={index > 0 && rounds[index - 1]![0] < number - 1}
               open={number === opened?.[0]}
             />
           ))}
         </ol>
-      ) : (
-        total > 0 && (
-          <p className="list-note">{troubled ? "No round met trouble." : "No step has run here."}</p>
-        )
       )}
+      {troubled && rounds.length === 0 && <p className="list-note">No round met trouble.</p>}
+      {cutShort && <p className="list-note">The run has not reached round {(last + 1).toLocaleString()}.</p>}
     </div>
   );
 }

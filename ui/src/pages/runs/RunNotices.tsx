@@ -11,7 +11,7 @@ import { Prose } from "../../components/Prose";
 import { Time } from "../../components/Time";
 import { count } from "../../lib/text";
 import { RunApproval } from "../approval/RunApproval";
-import { editorLink, failedStep, fieldName } from "./fault";
+import { editorLink, failedStep, fieldName, wentOn, zapOf } from "./fault";
 import { Matches } from "./Matches";
 import { toneOf } from "./status";
 import { UnknownOutcome } from "./UnknownOutcome";
@@ -32,6 +32,9 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
   );
   const hold = run.status === "held" ? run.hold : undefined;
   const waitsIn = run.steps.findLast(({ status }) => run.status === "waiting" && status === "waiting")?.use;
+  const isRejected =
+    run.status === "filtered" &&
+    run.steps.findLast(({ status }) => status === "filtered")?.use === "approval";
 
   function remedy(): ReactNode {
     if (waitsIn === "delay") return answer("stop_waiting", "Go on now");
@@ -44,7 +47,7 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
     const field = step?.error?.pointer;
     return (
       <>
-        <LinkButton href={editorLink(run.zap, step?.id, field)}>
+        <LinkButton href={editorLink(zapOf(run, step), step?.id, field)}>
           {field ? `Edit ${fieldName(field)} in the zap` : "Edit the zap"}
         </LinkButton>
         {run.kind !== "test" && answer("dismiss", "Dismiss")}
@@ -62,10 +65,12 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
         />
       )}
       {run.reason && (
-        <Notice tone={toneOf(run)} title={<Prose text={run.reason} />} actions={remedy()}>
-          {run.steps.at(-1)?.use === "approval" && run.status === "filtered"
-            ? "No later step ran."
-            : STANDINGS[run.status]}{" "}
+        <Notice
+          tone={wentOn(run) ? "warn" : toneOf(run)}
+          title={<Prose text={run.reason} />}
+          actions={remedy()}
+        >
+          {isRejected ? "No later step ran." : STANDINGS[run.status]}{" "}
           {run.wake_at && hold !== "approval" && (
             <>
               {waitsIn === "delay" || waitsIn === "digest" ? "It" : "The next try"} is due on{" "}

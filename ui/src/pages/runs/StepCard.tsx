@@ -66,10 +66,12 @@ export function StepCard({ step, children }: { step: Step; children?: ReactNode 
   const OwnView = OWN_VIEWS[step.use];
   const folded = OwnView ? "Its input and output" : FOLDED[step.use];
   const tone = step.handled ? "warn" : TONES[step.status];
+  // These give just what they were given.
+  const echoes = ["set", "return"].includes(step.use) && step.output !== null;
   const data = (
     <div className="side-by-side">
-      {step.input !== null && <DataPanel title="Input" value={step.input} />}
-      {step.output !== null && <DataPanel title="Output" value={step.output} />}
+      {step.input !== null && !echoes && <DataPanel repeated title="Input" value={step.input} />}
+      {step.output !== null && <DataPanel repeated title="Output" value={step.output} />}
     </div>
   );
   const aside = (

@@ -1,8 +1,11 @@
+import type { ZapDocument } from "../../api/document";
+import { enclosing, placeSteps } from "../../api/tree";
+import type { Step } from "../../api/types";
 import { labelOfKeys } from "../../form/template/labels";
-import { type Path, readExpression } from "../../form/template/mapping";
+import { type Path, readExpression, readMapping, writePath } from "../../form/template/mapping";
 import { tagsOf } from "../../form/template/pieces";
 import { memberOf, numberOrText, pointerTo, textOf } from "../../form/values";
-import { entriesOf } from "../../lib/json";
+import { entriesOf, parseJson } from "../../lib/json";
 
 /** A single value of an event, or the place where a template looked for one. */
 export interface EventValue {
@@ -48,6 +51,27 @@ export function valuesRead(settings: unknown, event: unknown): EventValue[] {
     }
   }
   return [...values.values()];
+}
+
+/** The settings of a step that ran, with each loop's item spelt as the part of the list that its round had. */
+export function settingsOf(zap: ZapDocument, { place, rounds }: Step): unknown {
+  // A step of a sub-zap reads the event through the step that calls it.
+  const id = /([^/:]*)(:|$)/.exec(place)![1];
+  const placed = placeSteps(zap).find(({ step }) => step.id === id);
+  if (!placed) return undefined;
+  const loops = enclosing(placed).flatMap(({ owner, lane }) => (lane.kind === "loop" ? owner.step : []));
+  const spelt = loops.reduce(
+    (json, loop, outward) => {
+      const [tag] = tagsOf(loop.with?.over);
+      const over = tag && readMapping(tag);
+      // A transform may have reordered the list.
+      if (!over || over.transforms.length > 0) return json;
+      const item = writePath([...over.path, rounds[loops.length - 1 - outward]! - 1]);
+      return json.replaceAll(`steps.${loop.id}.item`, () => JSON.stringify(item).slice(1, -1));
+    },
+    JSON.stringify(placed.step.with ?? {}),
+  );
+  return parseJson(spelt);
 }
 
 /** A number or a yes/no stays one if it is typed as one. Anything else is text. */

@@ -14,11 +14,11 @@ export function treeOf(steps: Step[]): Reached[] {
   const top: Reached[] = [];
   for (const reached of all.values()) {
     const { place, parent, branch } = reached.step;
-    // A path's steps share their parent's scope. A round or a sub-zap is a scope, such as `each.3/`.
-    const scope = place.slice(0, place.lastIndexOf("/") + 1);
+    // A path's steps share their parent's scope. A round or a sub-zap is a scope, such as `each.3/` or `call:`.
+    const scope = place.replace(/[^/:]*$/, "");
     const beside = all.get(scope + parent);
     const sharesScope = branch || beside?.step.use === "approval";
-    const owner = sharesScope ? beside : all.get(scope.replace(/(\.\d+)?\/$/, ""));
+    const owner = sharesScope ? beside : all.get(scope.replace(/(\.\d+\/|:)$/, ""));
     (parent && owner ? owner.inside : top).push(reached);
   }
   return top;
