@@ -149,6 +149,12 @@ impl Action for PostMessage {
         if let Some(Value::String(text)) = preview.values.get_mut("Message") {
             *text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
         }
+        if post.payload["text"]
+            .as_str()
+            .is_some_and(|text| text.contains("<!here>") || text.contains("<!channel>"))
+        {
+            preview.summary += ", and alert the channel";
+        }
         Some(preview)
     }
 

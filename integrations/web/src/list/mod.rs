@@ -9,8 +9,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use leadwire_sdk::{Failure, MAX_REPLY_BYTES, Outcome};
+use leadwire_sdk::{Failure, FailureClass, MAX_REPLY_BYTES, Outcome, Reply};
 use serde_json::Value;
+use tokio::time::sleep;
 
 pub use self::paging::Paging;
 use crate::{
@@ -18,9 +19,11 @@ use crate::{
     request::{Call, body_of},
 };
 
-pub const MAX_ITEMS: usize = 10_000;
+const MAX_ITEMS: usize = 10_000;
 const MAX_PAGES: usize = 1_000;
 const MAX_TIME: Duration = Duration::from_mins(10);
+const USUAL_PAUSE: Duration = Duration::from_secs(10);
+const MAX_PAUSE: Duration = Duration::from_mins(1);
 pub const TOO_LONG: &str = "LIST_TOO_LONG";
 
 pub struct Page {
@@ -36,6 +39,9 @@ pub struct Pages<'a> {
     items_at: &'a str,
     began: Instant,
     pub count: usize,
+    pub max_items: usize,
+    /// The list goes on, and nothing says how to follow it.
+    pub is_cut_off: bool,
     items: usize,
     bytes: usize,
     /// Hashes of the pages so far, by which a service that goes round in circles is noticed.
@@ -52,6 +58,8 @@ impl<'a> Pages<'a> {
             items_at: items_at.trim(),
             began,
             count: 0,
+            max_items: MAX_ITEMS,
+            is_cut_off: false,
             items: 0,
             bytes: 0,
             seen,
@@ -60,13 +68,13 @@ impl<'a> Pages<'a> {
     }
 
     pub fn has_more(&self) -> bool {
-        self.next.is_some()
+        self.next.is_some() || self.is_cut_off
     }
 
     pub async fn next(&mut self, web: &Web) -> Outcome<Option<Page>> {
         let Some(call) = self.next.take() else { return Ok(None) };
         let may_be_past_the_end = self.count > 0 && self.paging.is_some_and(Paging::counts);
-        let reply = match call.send(web).await {
+        let reply = match self.fetch(&call, web).await {
             Err(failure) if may_be_past_the_end && &*failure.code == "HTTP_404" => return Ok(None),
             reply => reply?,
         };
@@ -87,13 +95,30 @@ impl<'a> Pages<'a> {
             self.paging.map(|paging| paging.next(&call.url, &reply.headers, &body, &items)).transpose()?;
         // Some services end with an empty page that points to itself.
         let next = next.flatten().filter(|next| *next != call.url || !items.is_empty());
+        self.is_cut_off =
+            self.paging.is_none() && !items.is_empty() && paging::points_on(&reply.headers, &body);
         self.next = next.map(|url| Call { url, ..call });
         Ok(Some(Page { status: reply.status.as_u16(), body, items }))
     }
 
+    /// The engine would start again from the first page, and a long list would meet the same rate limit for ever.
+    async fn fetch(&self, call: &Call, web: &Web) -> Outcome<Reply> {
+        loop {
+            let outcome = call.send(web).await;
+            let throttled = outcome.as_ref().err().filter(|failure| failure.class == FailureClass::Throttled);
+            match throttled.map(|failure| failure.retry_after.unwrap_or(USUAL_PAUSE)) {
+                Some(pause) if self.count > 0 && pause <= MAX_PAUSE => {
+                    sleep(pause.max(Duration::from_secs(1))).await
+                }
+                _ => return outcome,
+            }
+            self.check_size()?;
+        }
+    }
+
     fn check_size(&self) -> Outcome<()> {
         let limit = match () {
-            () if self.items > MAX_ITEMS => format!("{MAX_ITEMS} items"),
+            () if self.items > self.max_items => format!("{MAX_ITEMS} items"),
             () if self.count > MAX_PAGES => format!("{MAX_PAGES} pages"),
             () if self.bytes > MAX_REPLY_BYTES => format!("{} MB", MAX_REPLY_BYTES >> 20),
             () if self.began.elapsed() > MAX_TIME => {

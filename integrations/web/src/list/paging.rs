@@ -15,6 +15,19 @@ use crate::{
     request::{origin_of, set_parameter, web_url},
 };
 
+const USUAL_NEXT: [&str; 10] = [
+    "next",
+    "next_page",
+    "next_cursor",
+    "nextPageToken",
+    "@odata.nextLink",
+    "has_more",
+    "hasMore",
+    "paging.next",
+    "links.next",
+    "_links.next",
+];
+
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Paging {
@@ -26,6 +39,7 @@ pub struct Paging {
         ("last_item", "The last item's id"),
         ("page", "Page number"),
         ("offset", "Number of items to skip"),
+        ("none", "Read only the first page"),
     ])))]
     by: By,
     /// For an address or a cursor, the reply's field that holds it, such as paging.next. For the last item, its field: usually id.
@@ -47,6 +61,7 @@ enum By {
     LastItem,
     Page,
     Offset,
+    None,
 }
 
 impl Paging {
@@ -66,6 +81,10 @@ impl Paging {
         path::check(self.field.trim(), "/paging/field")
     }
 
+    pub fn reads_on(&self) -> bool {
+        self.by != By::None
+    }
+
     /// Nothing says whether there is a next page, so it is asked for and may not exist.
     pub fn counts(&self) -> bool {
         matches!(self.by, By::Page | By::Offset)
@@ -83,9 +102,7 @@ impl Paging {
             if setting.trim().is_empty() { usual } else { setting.trim() }.to_owned()
         };
         let field = or(&self.field, "id");
-        let read = |within: &Value| {
-            path::read(within, &field).filter(|value| !is_empty(value) && **value != false).map(to_text)
-        };
+        let read = |within: &Value| filled(within, &field);
         let parameter = or(&self.parameter, if self.by == By::Page { "page" } else { "offset" });
         let number = |first: usize| match url.query_pairs().find(|(name, _)| *name == parameter) {
             None => Ok(first),
@@ -100,7 +117,7 @@ impl Paging {
             (By::Link, _) => return next_link(headers).map(|link| follow(url, link)).transpose(),
             (By::NextUrl, _) => return read(body).map(|link| follow(url, &link)).transpose(),
             (By::Cursor, _) => read(body),
-            (_, None) => None,
+            (By::None, _) | (_, None) => None,
             (By::LastItem, Some(last)) => Some(read(last).ok_or_else(|| {
                 Failure::invalid("/paging/field", format!("The page's last item has no “{field}”."))
             })?),
@@ -113,6 +130,15 @@ impl Paging {
             next
         }))
     }
+}
+
+/// Whether a reply says, in one of the usual ways, that its list goes on.
+pub fn points_on(headers: &HeaderMap, body: &Value) -> bool {
+    next_link(headers).is_some() || USUAL_NEXT.iter().any(|field| filled(body, field).is_some())
+}
+
+fn filled(within: &Value, field: &str) -> Option<String> {
+    path::read(within, field).filter(|value| !is_empty(value) && **value != false).map(to_text)
 }
 
 /// The next page gets the first one's credentials, so it must be on the same server.

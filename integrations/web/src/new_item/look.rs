@@ -18,6 +18,9 @@ use crate::{
     path,
 };
 
+const CUT_OFF: &str = "The list has more pages, and only the first is read, so new items can be missed. \
+                       Under Pages, say how to reach the next.";
+
 pub async fn look(watcher: &mut Watcher<NewItem>, web: &Web) -> Outcome<()> {
     let outcome = deliver_new(watcher, web).await;
     let failing = |failure: &Failure| Health::Failing(failure.message.clone());
@@ -31,9 +34,11 @@ async fn deliver_new(watcher: &mut Watcher<NewItem>, web: &Web) -> Outcome<()> {
     // A connection that is pointed at another server has another list, whose items are not new.
     let position = Value::from(digest(&json!([with.place(), credential::masked_url(&call.url)])));
     let is_first = watcher.cursor.as_ref() != Some(&position);
-    let mut unseen = with.read_unseen(with.pages(call), web, outlet, &position, is_first).await?;
+    let mut pages = with.pages(call);
+    let mut unseen = with.read_unseen(&mut pages, web, outlet, &position, is_first).await?;
+    let verdict = if pages.is_cut_off { Err(Failure::invalid("/paging", CUT_OFF)) } else { Ok(()) };
     if unseen.is_empty() && !is_first {
-        return Ok(());
+        return verdict;
     }
     if with.newest_first {
         unseen.reverse();
@@ -47,7 +52,7 @@ async fn deliver_new(watcher: &mut Watcher<NewItem>, web: &Web) -> Outcome<()> {
     let events = if is_first { Vec::new() } else { unseen.into_iter().map(event).collect() };
     outlet.deliver_noting(events, notes, Cursor { position: position.clone(), rescan_from: None }).await?;
     watcher.cursor = Some(position);
-    Ok(())
+    verdict
 }
 
 struct Unseen {
@@ -61,7 +66,7 @@ impl NewItem {
     /// All or nothing: were the first pages delivered alone, the next look would stop before the rest.
     async fn read_unseen(
         &self,
-        mut pages: Pages<'_>,
+        pages: &mut Pages<'_>,
         web: &Web,
         outlet: &dyn Outlet,
         list: &Value,

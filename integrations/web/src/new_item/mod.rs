@@ -45,7 +45,7 @@ pub struct NewItem {
     #[serde(default)]
     #[schemars(title = "Run again when this field changes", extend("x-advanced" = true))]
     changed: String,
-    /// Without this, only the first page is read.
+    /// How to read a list that comes in pages.
     #[schemars(title = "Pages", extend("x-advanced" = true))]
     paging: Option<Paging>,
     /// Turn this on if the list starts with its newest items. Reading then stops at a page with nothing new, and runs start oldest first.
@@ -95,7 +95,13 @@ impl Source for NewItem {
             Target::Url(url) => credential::masked_url(url),
             Target::Path(path) => path.clone(),
         };
-        digest(&json!([url, self.items.trim(), self.id_field(), self.changed.trim(), self.paging.is_some()]))
+        digest(&json!([
+            url,
+            self.items.trim(),
+            self.id_field(),
+            self.changed.trim(),
+            self.paging.as_ref().is_some_and(Paging::reads_on)
+        ]))
     }
 
     fn flood_limit(&self) -> Option<usize> {

@@ -36,7 +36,7 @@ pub struct Answer {
 pub enum Wanted {
     Reply,
     File(Folder),
-    List { items_at: String, paging: Option<Paging>, max_items: usize },
+    List { items_at: String, paging: Option<Paging>, max_items: Option<usize> },
 }
 
 impl Wanted {
@@ -62,7 +62,12 @@ impl Wanted {
     }
 }
 
-async fn read_all(mut pages: Pages<'_>, max_items: usize, web: &Web) -> Outcome<Answer> {
+async fn read_all(mut pages: Pages<'_>, max_items: Option<usize>, web: &Web) -> Outcome<Answer> {
+    if max_items.is_some() {
+        // The last page may pass the limit, since it is cut.
+        pages.max_items = usize::MAX;
+    }
+    let max_items = max_items.unwrap_or(usize::MAX);
     let (mut answer, mut items) = (Answer::default(), Vec::new());
     while items.len() < max_items
         && let Some(page) = pages.next(web).await?

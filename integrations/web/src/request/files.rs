@@ -52,7 +52,12 @@ impl Attached {
             Err(failure) if &*failure.code == Folder::MISSING => return Err(lost(&failure.message)),
             measured => measured?,
         };
-        Ok(Self { name, content_type: plain_type(reference["content_type"].as_str()), size, file: id.into() })
+        Ok(Self {
+            name,
+            content_type: plain_type(reference["content_type"].as_str().or(reference["type"].as_str())),
+            size,
+            file: id.into(),
+        })
     }
 
     pub async fn keep(reply: Reply, url: &Url, folder: &Folder) -> Outcome<Self> {

@@ -81,7 +81,7 @@ impl HttpRequest {
 
     pub(super) fn wanted(self, effect: &EffectContext) -> Wanted {
         if self.reads_list() {
-            let max_items = self.max_items.map_or(usize::MAX, NonZeroUsize::get);
+            let max_items = self.max_items.map(NonZeroUsize::get);
             Wanted::List { items_at: self.items, paging: self.paging, max_items }
         } else if self.download {
             Wanted::File(effect.files.clone())
