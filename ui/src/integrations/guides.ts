@@ -1,9 +1,15 @@
-import { mailboxGuides } from "./email/guides";
+import { slackGuides, teamsGuides } from "./chat/guides";
+import { mailGuides } from "./email/guides";
 import type { Guide } from "./guide";
 import { salesforceGuides } from "./salesforce/guides";
+import { webGuides } from "./web/guides";
 
 /** By connection type. A type without one gets a plain form. */
 export const GUIDES: Record<string, Guide[] | undefined> = {
-  imap: mailboxGuides,
+  imap: mailGuides("imap"),
+  smtp: mailGuides("smtp"),
   salesforce: salesforceGuides,
+  slack: slackGuides,
+  teams: teamsGuides,
+  http: webGuides,
 };

@@ -32,41 +32,49 @@ export function ConnectionPicker({ card, entry, chosen }: Props): ReactNode {
   const fitting = connectionsFor(entry, connections);
   const current = fitting.find(({ name }) => name === chosen);
 
-  const only = onlyConnection(entry, connections);
+  const optional = entry.connection_optional;
+  const only = optional ? undefined : onlyConnection(entry, connections);
   useEffect(() => {
     if (only && !chosen) change(amendCard(card, { connection: only }), "never");
   }, [only, chosen, card, change]);
 
-  const choose = (connection: string): void => change(amendCard(card, { connection }), "alone");
+  const choose = (name: string): void => change(amendCard(card, { connection: name || undefined }), "alone");
+  const listed = fitting.length > 0 || (optional && Boolean(chosen));
   const lacking = chosen
     ? `There is no ${typeTitle} connection called “${chosen}”.`
-    : fitting.length > 0
+    : fitting.length > 0 && !optional
       ? "Choose a connection."
       : undefined;
   return (
     <Field
       label="Connection"
       error={current ? (current.problem ?? undefined) : lacking}
-      help={fitting.length === 0 && `You have no ${typeTitle} connection yet.`}
+      optional={optional}
+      help={fitting.length === 0 && !optional && `You have no ${typeTitle} connection yet.`}
     >
       {(control) => (
         <div className="connection-picker">
-          {fitting.length > 0 && (
+          {listed && (
             <Select
               {...control}
               options={[
-                ...(current ? [] : [{ value: "", label: "Choose…" }]),
+                ...(optional
+                  ? [{ value: "", label: "None" }]
+                  : current
+                    ? []
+                    : [{ value: "", label: "Choose…" }]),
+                ...(optional && chosen && !current ? [{ value: chosen, label: chosen }] : []),
                 ...fitting.map(({ name, badge }) => ({
                   value: name,
                   label: badge && name !== chosen ? `${name} (${badge})` : name,
                 })),
               ]}
-              value={current?.name ?? ""}
+              value={(optional ? chosen : current?.name) ?? ""}
               onChange={choose}
             />
           )}
           <ConnectionBadge connection={current} />
-          <Button look={fitting.length > 0 ? "plain" : "primary"} icon={Plus} onClick={() => setAdding(true)}>
+          <Button look={listed || optional ? "plain" : "primary"} icon={Plus} onClick={() => setAdding(true)}>
             New connection
           </Button>
           {adding && (
