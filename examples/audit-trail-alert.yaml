@@ -1,5 +1,5 @@
-# Tells a chat channel when someone changes permissions or users in Salesforce's Setup.
-name: Setup change to chat
+# Tells a Slack channel when someone changes permissions or users in Salesforce's Setup.
+name: Setup change to Slack
 trigger:
   use: salesforce.new_query_row
   connection: crm
@@ -13,8 +13,7 @@ steps:
       all:
         - { left: "{{ trigger.record.Section }}", op: equals, right: Manage Users }
   - id: tell
-    use: http.request
+    use: slack.post_message
+    connection: slack
     with:
-      method: POST
-      url: https://chat.example.com/incoming # your channel's incoming webhook
-      json: { text: "{{ trigger.record.CreatedBy.Name | default('Salesforce') }} changed Setup: {{ trigger.record.Display }}" }
+      text: "{{ trigger.record.CreatedBy.Name | default('Salesforce') }} changed Setup: {{ trigger.record.Display }}"

@@ -1,5 +1,5 @@
-# Keeps one lead for each address, and tells a chat channel about the new ones.
-name: Trial sign-up to lead and chat
+# Keeps one lead for each address, and tells a Slack channel about the new ones.
+name: Trial sign-up to lead and Slack
 trigger:
   use: webhook.received
 steps:
@@ -21,8 +21,10 @@ steps:
       all:
         - { left: "{{ steps.lead.created }}", op: is_true }
   - id: tell
-    use: http.request
+    use: slack.post_message
+    connection: slack
     with:
-      method: POST
-      url: https://chat.example.com/incoming # your channel's incoming webhook
-      json: { text: "New trial: {{ trigger.body.name }} of {{ trigger.body.company }}" }
+      text: "New trial: {{ trigger.body.name }} of {{ trigger.body.company }}"
+      fields:
+        Email: "{{ trigger.body.email }}"
+        Employees: "{{ trigger.body.employees }}"

@@ -1,14 +1,16 @@
-# Tell the team in chat when an opportunity is won.
-name: Won deal to chat
+# Tell the team in Microsoft Teams when an opportunity is won.
+name: Won deal to Teams
 trigger:
   use: salesforce.field_changed
   connection: crm
   with: { object: Opportunity, field: StageName, to: Closed Won }
 steps:
   - id: tell
-    use: http.request
+    use: teams.post_message
+    connection: teams
     with:
-      method: POST
-      url: https://chat.example.com/hooks/sales
-      json:
-        text: "Won: {{ trigger.record.Name }} {{ trigger.url }}"
+      title: "Won: {{ trigger.record.Name }}"
+      fields:
+        Amount: "{{ trigger.record.Amount }}"
+      links:
+        Open in Salesforce: "{{ trigger.url }}"
