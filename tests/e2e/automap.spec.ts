@@ -111,3 +111,11 @@ test("600 fields and a sample of 1 MB, whose headers are never read", async ({ s
   const beyond = await server.api("POST", "/zaps/zap/automap", { zap: webhookDocument([]), step: 0 });
   expect(beyond).toMatchObject({ status: 422, body: { pointer: "/step" } });
 });
+
+test("answers that come as JSON inside a field are proposed too", async ({ server }) => {
+  await draftWithSample(server, [LEAD], { rawRequest: '{"email": "ann@example.com", "company": "Acme"}' });
+  expect(await proposed(server, webhookDocument([LEAD]), "template")).toMatchObject({
+    Email: expect.stringContaining("trigger.body.rawRequest.email"),
+    Company: expect.stringContaining("trigger.body.rawRequest.company"),
+  });
+});

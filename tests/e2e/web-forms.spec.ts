@@ -38,7 +38,10 @@ test("a visitor goes to the thank-you page, and so does spam, which is kept and 
     });
   expect((await submit(url, { id: "1" }, {})).status).toBe(303);
   expect((await submit(url, { id: "1" }, { origin: BROWSER.origin })).status).toBe(200);
-  expect((await send("POST", url, { id: "1" })).body).toEqual({ runs: [], duplicates: 1 });
+  expect((await send("POST", url, { id: "1", lead: { website: false } })).body).toEqual({
+    runs: [],
+    duplicates: 1,
+  });
 
   await server.waitForRuns({ status: "succeeded" }, 1);
   const [spam] = await server.waitForRuns({ status: "filtered" }, 1);

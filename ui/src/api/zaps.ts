@@ -64,3 +64,5 @@ export const checkZap = (slug: string, moved?: Move) =>
 
 export const copyZap = (slug: string, body: { slug: string; name: string; moved: Move }) =>
   read(api.POST("/zaps/{slug}/copy", { ...at(slug), body }));
+
+export const dismissRefusals = (slug: string) => read(api.DELETE("/zaps/{slug}/refusals", at(slug)));

@@ -13,6 +13,7 @@ import { DraftNotices } from "./DraftNotices";
 import { EditingContext, type Place } from "./editing";
 import { CopyButton } from "./fit/CopyButton";
 import { MisfitNotice } from "./fit/MisfitNotice";
+import { RefusalNotice } from "./RefusalNotice";
 import { InlineName } from "./InlineName";
 import { firstPlace } from "./problems";
 import { useSample } from "./samples/useSample";
@@ -76,6 +77,7 @@ export function ZapEditor({ zap, catalog, connections }: Props): ReactNode {
           </Notice>
         )}
         <MisfitNotice />
+        <RefusalNotice />
         <Tabs.Root
           className="editor"
           value={tab}

@@ -12,7 +12,7 @@ import { Popup } from "./input/Popup";
 import { SearchList } from "./input/SearchList";
 import { RemoveButton } from "./RemoveButton";
 import type { SettingProps } from "./Row";
-import { labelOfChoice, memberSchema, type Schema, titleOf } from "./schema";
+import { appliesIn, labelOfChoice, memberSchema, type Schema, titleOf } from "./schema";
 import { Section } from "./Section";
 import { Setting } from "./Setting";
 import { isBlank, isGroup, isWithin, pointerTo, valueAt, withValue } from "./values";
@@ -38,12 +38,22 @@ export function Members(props: SettingProps): ReactNode {
   const [kept, setKept] = useState<string[]>([]);
 
   const value = valueAt(step.settings, pointer);
-  const known = Object.keys(schema.properties ?? {});
-  const always = [...(schema.required ?? []), ...(schema["x-usual"] ?? (schema["x-dynamic"] ? [] : known))];
+  const applies = (key: string): boolean => appliesIn(schema, key, value);
+  const known = Object.keys(schema.properties ?? {}).filter(applies);
+  const usual = schema["x-usual"]?.filter(applies) ?? (schema["x-dynamic"] ? [] : known);
+  // Its first member turns it on, and it is turned off whole.
+  const switched = schema["x-switched"];
+  const off = switched && isBlank(value);
+  const always = [...(schema.required ?? []), ...usual].slice(0, off ? 1 : undefined);
   const wanted = [step.focus ?? "", ...step.problems.map((problem) => problem.pointer)]
     .filter((inner) => isWithin(inner, pointer))
     .flatMap((inner) => pointerKeys(inner.slice(pointer.length)).slice(0, 1));
-  const shown = new Set([...always, ...kept, ...Object.keys(isGroup(value) ? value : {}), ...wanted]);
+  const shown = new Set([
+    ...always,
+    ...kept.filter(applies),
+    ...Object.keys(isGroup(value) ? value : {}),
+    ...wanted,
+  ]);
   const awaited = !schema.properties && schema["x-dynamic"]?.find((key) => isBlank(step.settings[key]));
   const labelOf = (key: string): string =>
     schema.properties?.[key] ? titleOf(schema.properties[key], key) : key;
@@ -55,7 +65,8 @@ export function Members(props: SettingProps): ReactNode {
 
   function change(key: string, member: unknown): void {
     setKept(extras());
-    const group = withValue(value, pointerTo("", key), member) as object;
+    const next = withValue(value, pointerTo("", key), member) as object;
+    const group = Object.fromEntries(Object.entries(next).filter(([name]) => appliesIn(schema, name, next)));
     step.set(pointer, props.required || Object.keys(group).length > 0 ? group : undefined);
   }
 
@@ -83,7 +94,16 @@ export function Members(props: SettingProps): ReactNode {
   }
 
   return (
-    <Section {...props}>
+    <Section
+      {...props}
+      actions={
+        switched && !off ? (
+          <RemoveButton name={props.label} onRemove={() => step.set(pointer, undefined)} />
+        ) : (
+          props.actions
+        )
+      }
+    >
       {[...shown].map((key) => (
         <Setting
           key={key}
@@ -102,7 +122,7 @@ export function Members(props: SettingProps): ReactNode {
         />
       ))}
       {awaited && <p className="form-row-note">Choose the {humanize(awaited).toLowerCase()} first.</p>}
-      {!awaited && (schema["x-dynamic"] || schema["x-usual"]) && (
+      {!awaited && !off && (schema["x-dynamic"] || schema["x-usual"]) && (
         <div className="form-add">
           <Button ref={adder} look="quiet" icon={Plus} aria-haspopup="dialog" onClick={() => setAdding(true)}>
             Add a field

@@ -2,7 +2,7 @@ import type { Settings, StepDocument, ZapDocument } from "../api/document";
 import { placeSteps } from "../api/tree";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { humanize } from "../lib/text";
-import { textOf } from "./values";
+import { memberOf, textOf } from "./values";
 
 export interface Choice {
   value: unknown;
@@ -23,18 +23,24 @@ export interface Schema {
   additionalProperties?: Schema | boolean;
   required?: string[];
   "x-advanced"?: boolean;
+  "x-drawn-apart"?: boolean;
   "x-choices"?: Choice[];
   "x-dynamic"?: string[];
   "x-form"?: string;
+  "x-literal"?: boolean;
   "x-multiple"?: string;
+  "x-only-for"?: Record<string, string[]>;
   "x-open"?: boolean;
   "x-reload"?: boolean;
   "x-search"?: { query: string; params?: Settings };
   "x-secret"?: boolean;
+  "x-escape"?: string;
   "x-secret-keys"?: string[];
+  "x-switched"?: boolean;
   "x-template"?: boolean;
   /** Set by the form: leaving it empty is a choice of its own, called this. */
   "x-unset"?: string;
+  "x-unit"?: string;
   "x-usual"?: string[];
 }
 
@@ -75,3 +81,10 @@ export function memberSchema(group: Schema, key: string): Schema {
 }
 
 export const titleOf = (schema: Schema, key: string): string => schema.title ?? humanize(key);
+
+/** Whether a member counts, given the other members of its group. */
+export function appliesIn(group: Schema, key: string, value: unknown): boolean {
+  return Object.entries(memberSchema(group, key)["x-only-for"] ?? {}).every(([other, allowed]) =>
+    allowed.includes(textOf(memberOf(value, other) ?? memberSchema(group, other).default)),
+  );
+}

@@ -18,10 +18,10 @@ use serde_json::Value;
 
 use self::{
     matcher::{Matcher, PASSES},
-    source::Sources,
+    source::{Origin, Sources},
     target::{Target, in_braces, render},
 };
-use crate::{Step, Trigger};
+use crate::{core_steps::LOOP, Step, Trigger};
 
 pub struct Request<'a> {
     pub step: &'a Step,
@@ -32,7 +32,7 @@ pub struct Request<'a> {
     pub sample_schema: &'a Value,
     /// The trigger and its schema, which may say that its event is about a record.
     pub trigger: Option<(&'a Trigger, &'a Value)>,
-    /// The actions before the step, in order.
+    /// The steps that it may read, in order. A loop is among them only if the step is in it.
     pub earlier: &'a [Earlier<'a>],
 }
 
@@ -60,15 +60,16 @@ pub struct Proposal {
 pub fn propose(Request { step, form, sample, sample_schema, trigger, earlier }: Request) -> Vec<Proposal> {
     let has_sample = sample.is_some();
     let mut scope = Scope::new();
-    scope.put("trigger", sample.unwrap_or_default());
+    scope.put("trigger", source::unpacked(sample.unwrap_or_default()));
     scope.put(
         "steps",
         earlier.iter().filter_map(|one| Some((one.step.id.clone()?, one.output.clone()))).collect(),
     );
     let mut sources = Sources::default();
-    sources.add("trigger", scope.get("trigger").unwrap_or(&Value::Null), sample_schema, false);
+    sources.add("trigger", scope.get("trigger").unwrap_or(&Value::Null), sample_schema, Origin::Event);
     for (root, one) in earlier.iter().filter_map(|one| Some((one.root()?, one))) {
-        sources.add(&root, one.output, one.output_schema, true);
+        let origin = if one.step.uses == LOOP { Origin::Round } else { Origin::Output };
+        sources.add(&root, one.output, one.output_schema, origin);
     }
     let mut matcher = Matcher::new(&scope, &sources.found, sample_schema);
     let of_trigger = trigger.filter(|(trigger, _)| trigger.connection == step.connection);

@@ -51,7 +51,7 @@ pub fn recognise<'a>(sources: &'a [Source<'a>]) -> HashMap<Meaning, Reading<'a>>
     // The sort is stable, so of equals the shallowest and earliest stays first.
     readings.sort_by_cached_key(|Reading { source, evidence, .. }| {
         let neighbours = details.get(&*source.group.path).map_or(0, HashSet::len);
-        (source.group.is_output, Reverse((*evidence, !is_empty(&source.value), neighbours)))
+        (source.group.origin, Reverse((*evidence, !is_empty(&source.value), neighbours)))
     });
     let mut best = HashMap::new();
     for reading in readings {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap, rc::Rc};
 
-use leadwire_expr::{answer_of, as_text, questions_of, written_key, written_text};
+use leadwire_expr::{answer_of, as_text, json, questions_of, written_key, written_text};
 use serde_json::Value;
 
 use super::{
@@ -27,10 +27,18 @@ pub struct Group {
     pub path: String,
     /// Empty for the place at which the search began.
     pub label: Label,
-    /// It is in an earlier step's output, not in the event.
-    pub is_output: bool,
+    pub origin: Origin,
     /// It is about someone else, such as the `owner`.
     pub is_of_others: bool,
+}
+
+/// Where a value is found. Of two with one meaning, the earlier kind is proposed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// The item of a loop that the step is in.
+    Round,
+    Event,
+    Output,
 }
 
 impl Source<'_> {
@@ -48,11 +56,11 @@ pub struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     /// Adds what is in the parts of `value` that its schema lists in `x-answers-in`.
-    pub fn add(&mut self, root: &str, value: &'a Value, schema: &Value, is_output: bool) {
+    pub fn add(&mut self, root: &str, value: &'a Value, schema: &Value, origin: Origin) {
         let parts = schema["x-answers-in"].as_array().into_iter().flatten();
         let start = |part: &Value| {
             let path = format!("{root}{}", written_key(part));
-            let group = Group { path, label: Label::default(), is_output, is_of_others: false };
+            let group = Group { path, label: Label::default(), origin, is_of_others: false };
             Some((Rc::new(group), value.get(part.as_str()?)?))
         };
         let mut level: Vec<_> = parts.filter_map(start).collect();
@@ -120,7 +128,18 @@ impl<'a> Sources<'a> {
 impl Group {
     fn inner(&self, path: String, label: Label) -> Rc<Self> {
         let is_of_others = self.is_of_others || label.mentions(&OTHERS);
-        Rc::new(Self { path, label, is_output: self.is_output, is_of_others })
+        Rc::new(Self { path, label, origin: self.origin, is_of_others })
+    }
+}
+
+/// Many forms carry their answers as JSON inside one field. The same paths read them there.
+pub fn unpacked(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => fields.into_iter().map(|(key, field)| (key, unpacked(field))).collect(),
+        Value::String(text) if text.trim_start().starts_with('{') => {
+            json::parse(&text).unwrap_or(text.into())
+        }
+        other => other,
     }
 }
 

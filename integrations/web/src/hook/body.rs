@@ -37,7 +37,7 @@ pub fn read(request: &HookRequest) -> Result<Body, Refusal> {
     }
     let is_form = media.is("application/x-www-form-urlencoded");
     if start.starts_with('<') && !media.is("text/html") {
-        let must_be_xml = media.is_xml() || media.is_json() || start.starts_with("<?xml");
+        let must_be_xml = media.is_xml() || media.is_json() || is_form || start.starts_with("<?xml");
         match xml::parse(&text) {
             Ok(value) => return Ok(Body { is_xml: true, ..plain(value) }),
             Err(cause) if must_be_xml => {

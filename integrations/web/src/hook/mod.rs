@@ -148,25 +148,20 @@ impl Webhook {
         let keys = self.dedup.keys(&received);
         headers::mask(&mut received.headers);
         let disposition = self.form.disposition(&received);
-        let items = match (disposition, self.split.take_items(&mut received.body, is_xml)) {
-            (Disposition::Run, Ok(None)) => {
-                return Ok(vec![received.into_event(keys.of_delivery(), Disposition::Run)]);
-            }
-            (disposition, Ok(Some(items))) => (items, disposition),
-            // It has no key, so that the sender can repeat it once the zap is mended.
-            (Disposition::Run, Err(failure)) => {
-                return Ok(vec![received.into_event(None, Disposition::Fail(failure))]);
-            }
-            (spam, _) => return Ok(vec![received.into_event(None, spam)]),
+        let is_spam = disposition != Disposition::Run;
+        let items = match self.split.take_items(&mut received.body, is_xml) {
+            Ok(Some(items)) => items,
+            // Spam has no key, so that it cannot use up that of a real lead.
+            _ if is_spam => return Ok(vec![received.into_event(None, disposition)]),
+            Ok(None) => return Ok(vec![received.into_event(keys.of_delivery(), disposition)]),
+            // Nor has this, so that the sender can repeat it once the zap is mended.
+            Err(failure) => return Ok(vec![received.into_event(None, Disposition::Fail(failure))]),
         };
-        let (items, disposition) = items;
         split::check_size(items.len(), &received)?;
         let keys = keys.of_items(&items);
         let event = |(body, key): (Value, Option<String>)| {
-            // Spam must not use up the key of a real lead.
-            let key = key.filter(|_| disposition == Disposition::Run);
             Received { body, query: received.query.clone(), headers: received.headers.clone() }
-                .into_event(key, disposition.clone())
+                .into_event(key.filter(|_| !is_spam), disposition.clone())
         };
         Ok(items.into_iter().zip(keys).map(event).collect())
     }

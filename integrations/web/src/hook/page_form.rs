@@ -88,8 +88,10 @@ impl PageForm {
     pub fn disposition(&self, received: &Received) -> Disposition {
         let Some(name) = &self.honeypot else { return Disposition::Run };
         let keys = name.split(['[', ']']).filter(|key| !key.is_empty());
+        // A script sends a box that was not ticked as false.
+        let is_untouched = |value: &Value| expr::is_empty(value) || *value == false;
         let nested = keys.fold(&received.body, |group: &Value, key| &group[key]);
-        if [Some(nested), received.query.get(name)].into_iter().flatten().all(expr::is_empty) {
+        if [Some(nested), received.query.get(name)].into_iter().flatten().all(is_untouched) {
             return Disposition::Run;
         }
         Disposition::Skip(format!("Taken for spam, because the hidden field “{name}” was filled in."))

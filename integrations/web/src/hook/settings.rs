@@ -10,15 +10,6 @@ use super::{auth, page_form, signature};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
-    /// Accept only what the sender has signed with its secret.
-    #[schemars(title = "Signature", extend("x-advanced" = true, "x-switched" = true))]
-    pub signature: Option<signature::Settings>,
-    /// Accept only requests that carry a password or a key.
-    #[schemars(title = "Password or key", extend("x-advanced" = true, "x-switched" = true))]
-    pub auth: Option<auth::Settings>,
-    /// For a form on your own site that posts straight to this URL.
-    #[schemars(title = "Web form", extend("x-advanced" = true))]
-    pub form: Option<page_form::Settings>,
     /// What identifies an event, such as its id. An event that repeats an earlier one's value starts no run.
     /// Without it, a listed sender's own id is used, or else the Idempotency-Key header, if there is one.
     #[schemars(extend("x-template" = true))]
@@ -37,4 +28,13 @@ pub struct Settings {
     /// Without it, 20 seconds.
     #[schemars(title = "Wait for the zap's answer", extend("x-advanced" = true))]
     pub answer_within: Option<Span>,
+    /// Accept only what the sender has signed with its secret.
+    #[schemars(title = "Signature", extend("x-advanced" = true, "x-switched" = true))]
+    pub signature: Option<signature::Settings>,
+    /// Accept only requests that carry a password or a key.
+    #[schemars(title = "Password or key", extend("x-advanced" = true, "x-switched" = true))]
+    pub auth: Option<auth::Settings>,
+    /// For a form on your own site that posts straight to this URL.
+    #[schemars(title = "Web form", extend("x-advanced" = true))]
+    pub form: Option<page_form::Settings>,
 }

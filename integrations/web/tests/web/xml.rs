@@ -43,6 +43,11 @@ fn a_split_takes_one_element_or_none_as_a_list() {
 
 #[test]
 fn what_claims_to_be_xml_and_is_not_is_refused() {
+    assert_refused(
+        &post(&[("content-type", "application/x-www-form-urlencoded")], "<a>"),
+        400,
+        "<a> is closed",
+    );
     assert_refused(&post(XML, "<a>\n<b></a>"), 400, "line 2");
     assert_refused(&post(XML, "<!DOCTYPE a [<!ENTITY e 'x'>]><a>&e;</a>"), 400, "DOCTYPE");
     assert_refused(&post(XML, "<a>".repeat(40) + &"</a>".repeat(40)), 400, "30 deep");

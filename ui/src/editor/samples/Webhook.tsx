@@ -8,6 +8,7 @@ import { CopyField } from "../../components/CopyField";
 import { ErrorNotice, Notice } from "../../components/Notice";
 import { exampleSampleFor } from "../../gallery/examples";
 import { useEditing } from "../editing";
+import { starterForm } from "./starterForm";
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 const PRIVATE_NETWORK = /^(10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+$/;
@@ -22,12 +23,13 @@ export function Webhook({ url }: { url: string }): ReactNode {
     ? "Only the machine that runs Leadwire"
     : PRIVATE_NETWORK.test(hostname) && "Only your own network";
   const { body } = (exampleSampleFor(trigger.use)?.trigger ?? {}) as { body?: unknown };
+  const open = !trigger.with?.signature && !trigger.with?.auth;
   return (
     <>
       <CopyField
         label="Webhook URL"
         value={url}
-        help="It stays the same when you publish. Anyone who has it can send events."
+        help={`It stays the same when you publish.${open ? " Anyone who has it can send events." : ""}`}
       />
       {reach && (
         <Notice tone="warn" title={`${reach} can reach this URL`}>
@@ -36,11 +38,14 @@ export function Webhook({ url }: { url: string }): ReactNode {
         </Notice>
       )}
       <Catch />
-      {body !== undefined && (
+      {body !== undefined && open && (
         <CopyField
           label="Or try it from a terminal"
           value={`curl ${quoted(url)} -H 'Content-Type: application/json' -d ${quoted(JSON.stringify(body))}`}
         />
+      )}
+      {body !== undefined && open && (
+        <CopyField label="Or paste a form into your site" value={starterForm(url, trigger.with)} />
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import type { Catalog } from "../../api/types";
-import { entriesOf } from "../../lib/json";
+import { entriesOf, parseJson } from "../../lib/json";
 import { type Schema, typeOf } from "../schema";
 import { labelOfKeys, MAIN_GROUPS } from "../template/labels";
 import type { Path } from "../template/mapping";
@@ -21,6 +21,7 @@ type Found = Pick<DataField, "path" | "label" | "detail" | "isList">;
 const ITEMS_OF_A_LIST = 100;
 const LEADING_ITEMS = 3;
 const LAST_GROUP = "headers";
+const NOW: DataField = { path: ["run", "started_at"], label: "Now", detail: "The date and time at which the run began", group: "The run" };
 const foundIn = new WeakMap<object, Found[]>();
 
 /** The main fields first, then others with a value, then the minor ones, and headers last. */
@@ -28,6 +29,15 @@ function ranked(fields: (Found & { minor: boolean })[]): Found[] {
   const rank = ({ path: [first], minor }: (typeof fields)[number]): number =>
     first === LAST_GROUP ? 4 : Number(minor) * 2 + Number(!MAIN_GROUPS.includes(first!));
   return fields.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** A path reaches into text that is JSON, as many forms send their answers. */
+function jsonInside(value: unknown): unknown {
+  try {
+    return typeof value === "string" && /^\s*[{[]/.test(value) ? parseJson(value) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function fieldsOfValue(root: object): Found[] {
@@ -50,10 +60,11 @@ function fieldsOfValue(root: object): Found[] {
         isList: Array.isArray(value),
         minor,
       });
-    if (Array.isArray(value))
-      value.slice(0, ITEMS_OF_A_LIST).forEach((item, index) => visit(item, [...path, index]));
+    const inner = jsonInside(value) ?? value;
+    if (Array.isArray(inner))
+      inner.slice(0, ITEMS_OF_A_LIST).forEach((item, index) => visit(item, [...path, index]));
     else
-      entriesOf(value)
+      entriesOf(inner)
         ?.filter(([key]) => !files || key !== "file")
         .forEach(([key, member]) => visit(member, [...path, key]));
   };
@@ -85,7 +96,7 @@ function withOthers(fields: Found[], also: Schema = {}): Found[] {
 
 /** The fields that have every word of `search` in their name or their value, those with it in the name first. */
 export function findFields(sources: Sources, catalog: Catalog | undefined, search: string): DataField[] {
-  return originsOf(sources, catalog).flatMap(({ root, group, value, schema, also }) =>
+  const given = originsOf(sources, catalog).flatMap(({ root, group, value, schema, also }) =>
     matching(withOthers(isGroup(value) ? fieldsOfValue(value) : fieldsOfSchema(schema), also), search).map(
       (field) => ({
         ...field,
@@ -94,6 +105,7 @@ export function findFields(sources: Sources, catalog: Catalog | undefined, searc
       }),
     ),
   );
+  return sources.at === "trigger" ? given : [...given, ...matching([NOW], search)];
 }
 
 /** Where a field called `name` would be, in each origin whose fields are not known beforehand. */

@@ -1,4 +1,4 @@
-import { CircleCheck, CirclePause, Clock, Plug, TriangleAlert, Unlink, ZapOff } from "lucide-react";
+import { Ban, CircleCheck, CirclePause, Clock, Plug, TriangleAlert, Unlink, ZapOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
@@ -9,7 +9,7 @@ import { Time } from "../../components/Time";
 import { count } from "../../lib/text";
 import { ConcernRow, GroupRow } from "../inbox/GroupRow";
 import { runsLink } from "../runs/search";
-import { misfitNoun, MisfitSummary } from "../zaps/ZapFacts";
+import { misfitNoun, MisfitSummary, refusedDeliveries } from "../zaps/ZapFacts";
 import { runsIn } from "./outcomes";
 
 const GROUPS_SHOWN = 5;
@@ -24,6 +24,7 @@ interface Props {
 export function Attention({ overview, groups }: Props): ReactNode {
   const failing = overview.zaps.filter((zap) => zap.state === "on" && zap.health?.ok === false);
   const unfit = overview.zaps.filter((zap) => zap.state === "on" && zap.misfits.length > 0);
+  const refusing = overview.zaps.filter((zap) => zap.refusals.length > 0);
   const broken = overview.connections;
   const others = groups.filter(({ connection }) => !broken.some(({ name }) => name === connection));
   const stuck = overview.zaps.flatMap((zap) => (zap.waiting?.overdue ? [{ zap, ...zap.waiting }] : []));
@@ -33,6 +34,7 @@ export function Attention({ overview, groups }: Props): ReactNode {
     clause(broken.length, "connection", "is broken", "are broken"),
     clause(failing.length, "trigger", "is failing", "are failing"),
     clause(unfit.length, "zap", "needs a change", "need a change"),
+    clause(refusing.length, "zap", "has refused deliveries", "have refused deliveries"),
     clause(runsOf("failed"), "run", "has failed", "have failed"),
     clause(runsOf("held"), "run", "is held", "are held"),
     clause(runsOf("flagged"), "run", "needs checking", "need checking"),
@@ -79,6 +81,18 @@ export function Attention({ overview, groups }: Props): ReactNode {
             verb="Fix"
           >
             <MisfitSummary misfits={zap.misfits} />
+          </ConcernRow>
+        ))}
+        {refusing.map((zap) => (
+          <ConcernRow
+            key={zap.slug}
+            tone="warn"
+            icon={Ban}
+            href={`/zaps/${zap.slug}`}
+            title={`${refusedDeliveries(zap)}: ${zap.refusals[0]!.reason}`}
+            verb="Open"
+          >
+            {zap.name} · refused <Time at={zap.refusals[0]!.last_at} />
           </ConcernRow>
         ))}
         {others.slice(0, GROUPS_SHOWN).map((group) => (

@@ -68,7 +68,7 @@ function Standing({ zap }: { zap: ZapOverview }): ReactNode {
   if (zap.state === "draft") return <Badge>Draft</Badge>;
   if (zap.state === "paused") return <Badge>Paused</Badge>;
   if (zap.health?.ok === false) return <Badge tone="bad">Trigger failing</Badge>;
-  return zap.needs_attention > 0 || zap.waiting?.overdue ? (
+  return zap.needs_attention > 0 || zap.waiting?.overdue || zap.refusals.length > 0 ? (
     <Badge tone="warn">Needs attention</Badge>
   ) : (
     <Badge tone="good">Working</Badge>

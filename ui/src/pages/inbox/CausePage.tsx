@@ -48,7 +48,11 @@ export function CausePage({ cause }: { cause: string }): ReactNode {
       parent={{ href: "/inbox", label: "Inbox" }}
       badges={group && <Badge tone={KINDS[group.kind].tone}>{`${sizeOf(group)} ${group.kind}`}</Badge>}
       summary={group && <Facts group={group} />}
-      actions={group && group.hold !== "flood" && <GiveUp group={group} onStarted={watch} />}
+      actions={
+        group &&
+        group.hold !== "flood" &&
+        group.hold !== "ceiling" && <GiveUp group={group} onStarted={watch} />
+      }
     >
       {job && <JobProgress key={job} id={job} takeFocus onClose={() => watch("")} />}
       {corrected.length > 0 && (

@@ -32,8 +32,11 @@ export function Flood({ group, onStarted }: { group: Group; onStarted: (job: str
   return (
     <>
       <Notice tone="warn" title={group.message} actions={actions}>
-        None of these has run, and later changes run as usual. If this zap should never be held,{" "}
-        <Link href={editorLink(group.zap)}>open its trigger</Link> and say that it mirrors data.
+        {group.hold === "ceiling"
+          ? "None of these has run, and none will unless you release it. To let more through, "
+          : "None of these has run, and later changes run as usual. If this zap should never be held, "}
+        <Link href={editorLink(group.zap)}>open its trigger</Link>
+        {group.hold === "ceiling" ? " and raise “Most runs an hour”." : " and say that it mirrors data."}
       </Notice>
       {action && (
         <BulkDialog

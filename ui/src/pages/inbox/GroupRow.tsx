@@ -15,6 +15,7 @@ export const KINDS = {
 } as const;
 
 const HOLD_VERBS: Partial<Record<NonNullable<Group["hold"]>, string>> = {
+  ceiling: "Review",
   connection: "Reconnect",
   flood: "Review",
   paused: "Resume",

@@ -110,7 +110,7 @@ function Resume({ group }: { group: Group }): ReactNode {
   return (
     <>
       <Why group={group} actions={action}>
-        They will run on the version that is published now.
+        Those that have not begun will run on the version that is published now.
       </Why>
       <ErrorNotice error={resume.error} />
     </>

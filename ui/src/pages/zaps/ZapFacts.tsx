@@ -18,10 +18,17 @@ export function ZapBadges({ zap }: { zap: ZapSummary }): ReactNode {
       {zap.state === "paused" && <Badge>Paused</Badge>}
       {zap.held_by_pause > 0 && <Badge tone="warn">{count(zap.held_by_pause, "event")} held</Badge>}
       {zap.health?.ok === false && <Badge tone="bad">Trigger failing</Badge>}
+      {zap.refusals.length > 0 && <Badge tone="warn">{refusedDeliveries(zap)}</Badge>}
       {zap.misfits.length > 0 && <Badge tone="bad">Does not fit its {misfitNoun(zap)}</Badge>}
       {zap.state !== "draft" && zap.unpublished_changes && <Badge tone="info">Unpublished changes</Badge>}
     </>
   );
+}
+
+/** "3 deliveries refused" */
+export function refusedDeliveries({ refusals }: Pick<ZapSummary, "refusals">): string {
+  const total = refusals.reduce((sum, refused) => sum + refused.count, 0);
+  return `${total.toLocaleString()} ${total === 1 ? "delivery" : "deliveries"} refused`;
 }
 
 /** What the zap does not fit: "org", say. */

@@ -20,7 +20,7 @@ pub struct Settings {
     /// A listed sender's check of the URL is answered too, and its retries start no second run.
     #[schemars(title = "Sender", extend("x-choices" = senders()))]
     scheme: String,
-    /// The signing secret that the sender shows, or that you gave it.
+    /// The signing secret that the sender shows, or that you gave it. Microsoft Graph calls it the client state.
     #[schemars(title = "Secret")]
     pub secret: Secret,
     /// The word that you give Meta along with the URL. Without it, any word is accepted.
