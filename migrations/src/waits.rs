@@ -40,7 +40,7 @@ impl MigrationTrait for Migration {
         for index in [
             index("approvals_by_run", "approvals", &["run_id"]),
             index("digest_entries_by_run", "digest_entries", &["run_id"]),
-            index("digest_entries_in_order", "digest_entries", &["digest", "batch", "place"]),
+            index("digest_entries_in_order", "digest_entries", &["batch", "digest", "place"]),
         ] {
             manager.create_index(index).await?;
         }

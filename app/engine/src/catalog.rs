@@ -67,7 +67,12 @@ impl Offered<'_> {
             // A complaint about a template is premature, since only the run knows its value.
             ask(format!("{pointer}/with"), schema, &step.with, &|with| {
                 self.refusal(&step.uses, with).filter(|failure| {
-                    !has_template(failure.pointer.as_ref().and_then(|at| with.pointer(at)).unwrap_or(with))
+                    match failure.pointer.as_ref().map(|at| with.pointer(at)) {
+                        Some(Some(value)) => !has_template(value),
+                        // No template elsewhere can supply a core step's setting that is left out.
+                        Some(None) if steps::all().contains_key(step.uses.as_str()) => true,
+                        _ => !has_template(with),
+                    }
                 })
             });
         }

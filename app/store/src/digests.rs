@@ -6,7 +6,7 @@ use sea_orm::{
 };
 
 use crate::{
-    MAX_LIST, Pending, Result, Store, Tx,
+    MAX_LIST, Pending, Result, RunKind, Store, Tx,
     entity::{
         digest_entry::{self, Column, Entity},
         run,
@@ -38,6 +38,8 @@ pub struct Contribution {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gathered {
+    /// The run is a test, whose entry is not taken.
+    Test,
     Waiting,
     /// This run goes on, with the entries of this batch.
     Carries {
@@ -54,6 +56,10 @@ impl Store {
     pub fn gather(&self, part: Contribution) -> Pending<Gathered> {
         let last_id = self.last_id.clone();
         self.write(async move |tx| {
+            let run = run::Entity::find_by_id(part.run_id).select_only().column(run::Column::Id);
+            if tx.first_integer(run.filter(run::Column::Kind.eq(RunKind::Test)).as_query()).await?.is_some() {
+                return Ok(Gathered::Test);
+            }
             add(tx, &part, id_after(&last_id)).await?;
             turns::release(tx, part.run_id, Some(&part.turn)).await?;
             loop {
@@ -62,8 +68,7 @@ impl Store {
                     Some([place, batch]) if batch == place => return Ok(Gathered::Carries { batch }),
                     Some([_, batch]) if batch != UNRELEASED => {
                         let carrier = Entity::find().select_only().column(Column::RunId);
-                        let carrier =
-                            carrier.filter(of_batch(&part.digest, batch)).filter(Column::Place.eq(batch));
+                        let carrier = carrier.filter(Column::Batch.eq(batch)).filter(Column::Place.eq(batch));
                         return Ok(Gathered::Handed { to: tx.first_integer(carrier.as_query()).await? });
                     }
                     Some(_) if release(tx, &part).await? => {}
@@ -74,8 +79,8 @@ impl Store {
     }
 
     /// Oldest first.
-    pub async fn digest_entries(&self, digest: &str, batch: i64) -> Result<Vec<String>> {
-        let entries = Entity::find().select_only().column(Column::Entry).filter(of_batch(digest, batch));
+    pub async fn digest_entries(&self, batch: i64) -> Result<Vec<String>> {
+        let entries = Entity::find().select_only().column(Column::Entry).filter(Column::Batch.eq(batch));
         Ok(entries.order_by_asc(Column::Place).into_tuple().all(&self.readers).await?)
     }
 }
@@ -97,7 +102,7 @@ async fn add(tx: &Tx<'_>, part: &Contribution, place: i64) -> Result<()> {
 /// Releases the oldest entries if they are due or enough, and gives whether it did.
 async fn release(tx: &Tx<'_>, part: &Contribution) -> Result<bool> {
     let Some(least) = part.is_due.then_some(1).or(part.count) else { return Ok(false) };
-    let waiting = || of_batch(&part.digest, UNRELEASED);
+    let waiting = || Condition::all().add(Column::Batch.eq(UNRELEASED)).add(Column::Digest.eq(&part.digest));
     let in_order = || Entity::find().select_only().filter(waiting()).order_by_asc(Column::Place);
     if tx
         .first_integer(in_order().column(Column::Place).offset(least - 1).limit(1).as_query())
@@ -125,10 +130,6 @@ async fn release(tx: &Tx<'_>, part: &Contribution) -> Result<bool> {
     tx.execute(hand_over.filter(waiting()).filter(Column::Place.lte(*batch)).as_query()).await?;
     rouse(tx, &entries.iter().map(|[_, run_id]| *run_id).collect::<Vec<_>>()).await?;
     Ok(true)
-}
-
-fn of_batch(digest: &str, batch: i64) -> Condition {
-    Condition::all().add(Column::Digest.eq(digest)).add(Column::Batch.eq(batch))
 }
 
 /// True of a run whose entry waits in a digest.

@@ -1,12 +1,14 @@
 //! What a re-run takes over from its chain.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use leadwire_sdk::Nature;
+use leadwire_zap::place::ANSWER;
 
 use crate::{
     Rerun, RerunFrom, RunStatus,
     journal::{Entry, Inherited, Journal},
+    steps::{CoreStep, approval::Approval},
 };
 
 /// Everything that the chain has done, up to and with the run whose journal is `parent`.
@@ -43,6 +45,12 @@ pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
                 Nature::Read => false,
             };
         }
+    }
+    // A question that had no answer is opened again before its inner steps send the link.
+    let answered: HashSet<String> =
+        effects.iter().filter_map(|effect| effect.id.strip_suffix(ANSWER).map(String::from)).collect();
+    for effect in effects.iter_mut().filter(|effect| effect.uses == Approval::KEY && !effect.waited) {
+        effect.reuse &= effect.id.ends_with(ANSWER) || answered.contains(&effect.id);
     }
     if !how.set.is_empty() {
         // They may have looked for the wrong value. An earlier read stays, since a write has built on it.

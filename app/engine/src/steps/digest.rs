@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use leadwire_expr::{is_empty, to_text, zone};
 use leadwire_sdk::{Failure, Outcome, Registry, decode, erased::Trigger};
-use leadwire_store::{Contribution, Gathered, MAX_DIGEST_ENTRIES, RunKind, RunStatus};
+use leadwire_store::{Contribution, Gathered, MAX_DIGEST_ENTRIES, RunStatus};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -132,15 +132,10 @@ pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
         Err(failure) => return Ok(Reply::Failed(failure)),
     };
     let (store, run_id) = (&call.engine.store, call.lease.run_id);
-    if call.state.is_none() && store.rows(&[run_id]).await?.iter().any(|run| run.kind == RunKind::Test) {
-        let note = Some("A test leaves the real digest alone, and goes on with its own entry.".into());
-        return Ok(Reply::Done { output: step.output(vec![step.entry.clone()]), note });
-    }
     let group = step.group.as_deref().unwrap_or_default().trim().to_lowercase();
-    let name = digest(&to_json(&(call.version.zap_id, &call.step.id, group)));
     let part = Contribution {
         key: call.key.into(),
-        digest: name.clone(),
+        digest: digest(&to_json(&(call.version.zap_id, &call.step.id, group))),
         run_id,
         entry: to_json(&step.entry),
         count: step.count,
@@ -148,9 +143,13 @@ pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
         turn: format!("zap/{}", call.lease.zap_id),
     };
     Ok(match store.gather(part).await? {
+        Gathered::Test => {
+            let note = Some("A test leaves the real digest alone, and goes on with its own entry.".into());
+            Reply::Done { output: step.output(vec![step.entry.clone()]), note }
+        }
         Gathered::Waiting => alarm.wait(),
         Gathered::Carries { batch } => {
-            let entries = store.digest_entries(&name, batch).await?;
+            let entries = store.digest_entries(batch).await?;
             let entries =
                 entries.iter().map(|entry| serde_json::from_str(entry)).collect::<Result<_, _>>()?;
             Reply::Done { output: step.output(entries), note: None }

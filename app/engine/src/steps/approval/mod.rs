@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use leadwire_expr::to_text;
 use leadwire_sdk::{Failure, Outcome, Span, decode};
 use leadwire_store::{ApprovalRow, Hold, now_ms};
+use leadwire_zap::place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -24,8 +25,6 @@ use crate::{
 
 const MAX_REQUEST_BYTES: usize = 64 * 1024;
 const USUAL_TIMEOUT: &str = "7d";
-/// Ends the key of the step's second call, which comes after its inner steps.
-const SECOND_CALL: &str = "/answer";
 
 /// Waits for a person to approve or reject, by a link or in the dashboard.
 #[derive(Deserialize, JsonSchema)]
@@ -180,7 +179,8 @@ impl Approval {
 }
 
 pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
-    let key = call.key.strip_suffix(SECOND_CALL).unwrap_or(call.key);
+    let is_first_call = place::of_step(call.place) == call.place;
+    let key = call.key.strip_suffix(place::ANSWER).filter(|_| !is_first_call).unwrap_or(call.key);
     let (step, (request, expires_at)) = match decode::<Approval>(call.input)
         .and_then(|step| step.request(key).map(|request| (step, request)))
     {
@@ -204,7 +204,7 @@ pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
         step.output(call.engine.approval_page(&secret), row.expires_at, answer)
     };
     let steps = call.version.document.all_steps();
-    if key == call.key
+    if is_first_call
         && steps
             .iter()
             .any(|placed| placed.step.id.as_ref() == Some(&call.step.id) && !placed.step.steps.is_empty())

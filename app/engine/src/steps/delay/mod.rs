@@ -26,7 +26,7 @@ use crate::{
 pub struct Delay {
     /// How long to wait.
     #[serde(rename = "for", default, skip_serializing_if = "Option::is_none")]
-    #[schemars(title = "Wait for", with = "Span", extend("x-keep-blank" = true))]
+    #[schemars(title = "Wait for", with = "Span", extend("x-unit" = "h", "x-keep-blank" = true))]
     length: Option<Span>,
     /// A date, a date and time, or a time of day. If it has passed, the run goes on at once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
