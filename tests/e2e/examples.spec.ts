@@ -38,6 +38,24 @@ const examples = {
     expect(await practiceOrg.records("Lead")).toMatchObject([{ LastName: "Haddad", Email: body.email }]);
   },
 
+  async "tidy-and-score-lead"({ server, practiceOrg, yaml }) {
+    const zap = await server.publish("score", yaml);
+    const body = await sample("tidy-and-score-lead");
+    await deliver(server, zap, body);
+    await deliver(server, zap, { name: "kim", email: "kim@gmail.com", phone: "none", country: "Peru" });
+
+    expect(await practiceOrg.records("Lead")).toMatchObject([
+      {
+        FirstName: "Greta",
+        Phone: "+49 30 901820",
+        NumberOfEmployees: 250,
+        Rating: "Hot",
+        Description: "Europe, score 80. We need 40 seats by March.",
+      },
+      { LastName: "Kim", Phone: "none", Rating: "Cold", Description: "Rest of the world, score 0." },
+    ]);
+  },
+
   async "enquiry-to-person"({ server, practiceOrg, yaml }) {
     const zap = await server.publish("enquiry", yaml);
     const body = await sample("enquiry-to-person");

@@ -3,6 +3,7 @@
 mod client;
 mod history;
 mod leadwire;
+mod loops;
 mod outage;
 mod people;
 mod process;
@@ -11,6 +12,7 @@ mod salesforce;
 mod sink;
 mod table;
 mod w1;
+mod waiting;
 mod wrk;
 
 use std::path::PathBuf;
@@ -68,6 +70,10 @@ enum Part {
     Outage,
     /// Lists, searches, the inbox and the overview, at a thousand runs and at a million.
     History,
+    /// The memory that 100,000 runs in a delay take.
+    Waiting,
+    /// Loops of 1,000 and of 10,000 rounds.
+    Loops,
 }
 
 impl Options {
@@ -92,10 +98,12 @@ async fn measure(options: &Options, table: &mut Table) -> Result<()> {
     for part in &options.parts {
         match part {
             Part::W1 => w1::measure(options, table).await?,
-            Part::Salesforce | Part::People | Part::History if options.no_leadwire => {}
+            Part::Salesforce | Part::People | Part::Waiting | Part::Loops | Part::History if options.no_leadwire => {}
             Part::Salesforce => salesforce::measure(options, table).await?,
             Part::People => people::measure(options, table).await?,
             Part::History => history::measure(options, table).await?,
+            Part::Waiting => waiting::measure(options, table).await?,
+            Part::Loops => loops::measure(options, table).await?,
             Part::Outage => outage::measure(options, table).await?,
         }
     }

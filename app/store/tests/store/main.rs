@@ -31,3 +31,4 @@ mod owners;
 mod queue;
 mod support;
 mod tallies;
+mod waits;
