@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::value::{ReadError, describe, quote};
 
-const CURRENCIES: [char; 5] = ['$', '£', '¥', '₹', '€'];
+pub(crate) const CURRENCIES: [char; 5] = ['$', '£', '¥', '₹', '€'];
 const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 /// Keeps a short text such as `1e999999999` from standing for a huge one.
 const MAX_EXPONENT: u32 = 400;

@@ -38,6 +38,8 @@ pub struct CatalogEntry {
 pub struct TransformView {
     pub name: String,
     pub title: String,
+    /// Its heading in a menu.
+    pub group: String,
     pub description: String,
     /// In the order in which a template gives them.
     pub params: Vec<ParamView>,
@@ -49,7 +51,7 @@ pub struct ParamView {
     pub title: String,
     pub required: bool,
     pub kind: ParamKind,
-    /// The only values that it takes, if it takes only some.
+    /// For a `choice`, the only values that it takes; the first is the default. Otherwise, usual ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub choices: Option<Vec<ChoiceView>>,
@@ -61,6 +63,10 @@ pub enum ParamKind {
     Text,
     Number,
     Any,
+    Choice,
+    Zone,
+    Country,
+    Pattern,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

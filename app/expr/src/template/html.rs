@@ -3,10 +3,13 @@
 /// How far back the start of a tag is looked for, so that a long text costs no more with each value.
 const LONGEST_TAG: usize = 4096;
 
+pub(super) fn is_in_tag(before: &str) -> bool {
+    before.bytes().rev().take(LONGEST_TAG).find(|byte| matches!(byte, b'<' | b'>')) == Some(b'<')
+}
+
 /// `text` as it may follow `before`. Inside a tag, even a space could end an attribute that has no quotes.
 pub(super) fn write(text: &str, before: &str) -> String {
-    let in_tag =
-        before.bytes().rev().take(LONGEST_TAG).find(|byte| matches!(byte, b'<' | b'>')) == Some(b'<');
+    let in_tag = is_in_tag(before);
     let mut written = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

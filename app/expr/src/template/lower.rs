@@ -8,7 +8,7 @@ use super::{
     ops::{Arithmetic, Comparison, is_true},
     tree::{Expr, Node},
 };
-use crate::{Transform, did_you_mean, is_empty, json, transforms};
+use crate::{Scope, Transform, did_you_mean, is_empty, json, transforms};
 
 type Test = fn(&Value) -> bool;
 const TESTS: [(&str, Test); 4] = [
@@ -25,6 +25,12 @@ pub(super) fn lower(
 ) -> Result<(Vec<Node>, Vec<Reference>), String> {
     let mut lower = Lower { source, roots, locals: Vec::new(), references: Vec::new() };
     let nodes = lower.block(std::slice::from_ref(tree))?;
+    let is_unknown = |read: &Reference| {
+        read.root == Scope::RUN && read.key.as_ref().is_some_and(|key| key != "started_at")
+    };
+    if lower.references.iter().any(is_unknown) {
+        return Err("`run` has only `run.started_at`, the time at which the run began.".into());
+    }
     Ok((nodes, lower.references))
 }
 
@@ -126,6 +132,8 @@ impl Lower<'_> {
         }
         let hint = if self.source[..var.span().start_offset as usize].ends_with('-') {
             " Write a name with hyphens in brackets, as in `trigger.headers['user-agent']`.".to_owned()
+        } else if matches!(name, "now" | "today") && self.roots.contains(&Scope::RUN) {
+            " The time at which the run began is `run.started_at`.".to_owned()
         } else {
             did_you_mean(name, self.roots.iter().copied())
         };
@@ -204,9 +212,8 @@ impl Lower<'_> {
 
     fn transform(&mut self, filter: &ast::Filter) -> Result<Expr, String> {
         let name = filter.name;
-        let (Some(transform), Some(input)) = (transforms().iter().find(|t| t.name == name), &filter.expr)
-        else {
-            let hint = did_you_mean(name, transforms().iter().map(|transform| transform.name));
+        let (Some(transform), Some(input)) = (transforms().find(|t| t.name == name), &filter.expr) else {
+            let hint = did_you_mean(name, transforms().map(|transform| transform.name));
             return Err(format!("There is no transform called `{name}`.{hint}"));
         };
         let input = self.boxed(input)?;
@@ -233,6 +240,14 @@ impl Lower<'_> {
         }
         if arguments[..transform.required].iter().any(Option::is_none) {
             return Err(usage());
+        }
+        for (parameter, argument) in transform.parameters.iter().zip(&arguments) {
+            let checked = match argument {
+                None => Ok(()),
+                Some(Expr::Literal(value)) => parameter.check(value),
+                Some(_) => parameter.check_computed(),
+            };
+            checked.map_err(|cause| format!("`{}` cannot work, because {cause}.", transform.name))?;
         }
         Ok(arguments.into_iter().map(|argument| argument.unwrap_or(Expr::Literal(Value::Null))).collect())
     }

@@ -64,7 +64,7 @@ fn order(left: &Value, right: &Value) -> Result<Ordering, crate::ReadError> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Arithmetic {
+pub(crate) enum Arithmetic {
     Add,
     Subtract,
     Multiply,
@@ -85,6 +85,10 @@ impl Arithmetic {
         if is_empty(left) || is_empty(right) {
             return Ok(Value::Null);
         }
+        self.on_numbers(left, right)
+    }
+
+    pub fn on_numbers(self, left: &Value, right: &Value) -> Result<Value, String> {
         let (a, b) = (to_decimal(left)?, to_decimal(right)?);
         let result = match self {
             Self::Add => a.checked_add(b),
@@ -99,12 +103,12 @@ impl Arithmetic {
     }
 }
 
-pub(crate) fn to_decimal(value: &Value) -> Result<Decimal, String> {
+pub fn to_decimal(value: &Value) -> Result<Decimal, String> {
     let number = Number::read(value).map_err(|error| error.to_string())?;
     Decimal::from_str_exact(&number.to_string())
         .map_err(|_| format!("{} has too many digits to calculate with", describe(value)))
 }
 
-pub(crate) fn from_decimal(decimal: Decimal) -> Value {
+pub fn from_decimal(decimal: Decimal) -> Value {
     Number::plain(&decimal.to_string()).map_or(Value::Null, |number| number.to_value())
 }

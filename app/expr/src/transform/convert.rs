@@ -1,15 +1,15 @@
-//! Transforms that read numbers and dates. Blank text gives nothing, as a field that was left empty should.
+//! Reads arguments, numbers and yes or no. Blank text gives nothing, as a field that was left empty should.
 
-use rust_decimal::RoundingStrategy;
 use serde_json::Value;
 
-use super::{Applied, Arguments};
-use crate::{
-    Number, as_text,
-    date::{First, Moment},
-    describe, is_empty,
-    template::{from_decimal, to_decimal},
+use super::{
+    Applied, Arguments,
+    parameter::{Choices, choice},
 };
+use crate::{Number, describe, is_empty, read_bool};
+
+pub(super) const DECIMAL_MARKS: Choices =
+    &[("", "Work it out"), (".", "Point: 1,234.5"), (",", "Comma: 1.234,5")];
 
 /// An argument that counts something.
 pub(super) fn whole<T: TryFrom<i64>>(argument: &Value, name: &str) -> Result<T, String> {
@@ -17,36 +17,24 @@ pub(super) fn whole<T: TryFrom<i64>>(argument: &Value, name: &str) -> Result<T, 
     whole.ok_or_else(|| format!("its {name} cannot be {}", describe(argument)))
 }
 
+/// As [`whole`], for one that may be left out.
+pub(super) fn optional_whole<T: TryFrom<i64>>(argument: &Value, name: &str) -> Result<Option<T>, String> {
+    (!is_empty(argument)).then(|| whole(argument, name)).transpose()
+}
+
 pub(super) fn number(input: &Value, arguments: &Arguments) -> Applied {
-    let number = match (input.as_str(), as_text(&arguments[0]).as_ref()) {
+    let mark = choice(&arguments[0], DECIMAL_MARKS, "decimal mark")?.chars().next();
+    let number = match (input.as_str(), mark) {
         _ if is_empty(input) => return Ok(Value::Null),
-        (None, "." | ",") | (_, "") => Number::read(input),
-        (Some(text), ".") => Number::with_decimal_mark(text, '.'),
-        (Some(text), ",") => Number::with_decimal_mark(text, ','),
-        _ => return Err(format!("its decimal mark is {}, not '.' or ','", describe(&arguments[0]))),
+        (Some(text), Some(mark)) => Number::with_decimal_mark(text, mark),
+        _ => Number::read(input),
     };
     number.map(|number| number.to_value()).map_err(|error| error.to_string())
 }
 
-pub(super) fn round(input: &Value, arguments: &Arguments) -> Applied {
-    if is_empty(input) {
-        return Ok(Value::Null);
+pub(super) fn boolean(input: &Value) -> Applied {
+    match read_bool(input) {
+        None if !is_empty(input) => Err(format!("{} is neither yes nor no", describe(input))),
+        answer => Ok(answer.into()),
     }
-    let places = if arguments[0].is_null() { 0 } else { whole(&arguments[0], "places")? };
-    Ok(from_decimal(
-        to_decimal(input)?.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero),
-    ))
-}
-
-pub(super) fn date(input: &Value, arguments: &Arguments) -> Applied {
-    let first = match as_text(&arguments[0]).as_ref() {
-        _ if is_empty(input) => return Ok(Value::Null),
-        "" => None,
-        "dmy" => Some(First::Day),
-        "mdy" => Some(First::Month),
-        _ => return Err(format!("its order is {}, not 'dmy' or 'mdy'", describe(&arguments[0]))),
-    };
-    Moment::read(input, first)
-        .map(|moment| moment.date().to_string().into())
-        .map_err(|error| error.to_string())
 }

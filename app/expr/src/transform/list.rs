@@ -1,11 +1,30 @@
 //! Transforms that make or take lists.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
-use super::{Applied, Arguments, convert::whole};
-use crate::{as_text, describe, is_empty, template::check_length};
+use super::{
+    Applied, Arguments,
+    convert::whole,
+    parameter::{Choices, choice},
+};
+use crate::{
+    Moment, Number, ReadError, as_text, describe, is_empty,
+    template::check_length,
+    value::{comparable, equals_any, quote},
+};
 
 const MAX_PARTS: usize = 100_000;
+pub(super) const ORDERS: Choices = &[("ascending", "Lowest first"), ("descending", "Highest first")];
+
+pub(super) fn bounded<T>(parts: impl Iterator<Item = T>) -> Result<Vec<T>, String> {
+    let parts: Vec<T> = parts.take(MAX_PARTS + 1).collect();
+    if parts.len() > MAX_PARTS {
+        return Err(format!("the text has more than {MAX_PARTS} parts"));
+    }
+    Ok(parts)
+}
 
 /// A form sends one ticked box as a value and several as a list, so a lone value counts as a list of one.
 pub(super) fn items(input: &Value) -> &[Value] {
@@ -15,20 +34,18 @@ pub(super) fn items(input: &Value) -> &[Value] {
 pub(super) fn split(input: &Value, arguments: &Arguments) -> Applied {
     let (text, separator) = (as_text(input), as_text(&arguments[0]));
     let parts: Vec<&str> = if matches!(separator.as_ref(), "" | " ") || text.trim().is_empty() {
-        text.split_whitespace().take(MAX_PARTS + 1).collect()
+        bounded(text.split_whitespace())?
     } else {
-        text.split(separator.as_ref()).map(str::trim).take(MAX_PARTS + 1).collect()
+        bounded(text.split(separator.as_ref()).map(str::trim))?
     };
-    if parts.len() > MAX_PARTS {
-        return Err(format!("the text has more than {MAX_PARTS} parts"));
-    }
     if arguments[1].is_null() {
         return Ok(parts.into());
     }
-    let part: isize = whole(&arguments[1], "part")?;
-    let picked =
-        if part < 0 { parts.iter().nth_back(part.unsigned_abs() - 1) } else { parts.get(part as usize) };
-    Ok(picked.copied().into())
+    Ok(at(&parts, whole(&arguments[1], "part")?).copied().into())
+}
+
+fn at<T>(items: &[T], position: isize) -> Option<&T> {
+    items.get(usize::try_from(position).ok().or_else(|| items.len().checked_add_signed(position))?)
 }
 
 pub(super) fn join(input: &Value, arguments: &Arguments) -> Applied {
@@ -49,4 +66,102 @@ pub(super) fn length(input: &Value) -> usize {
 pub(super) fn fields(input: &Value) -> Applied {
     let members = input.as_object().ok_or_else(|| format!("{} is not a group of fields", describe(input)))?;
     Ok(members.iter().map(|(key, value)| json!({ "key": key, "value": value })).collect())
+}
+
+pub(super) fn item(input: &Value, arguments: &Arguments) -> Applied {
+    Ok(at(items(input), whole(&arguments[0], "position")?).cloned().into())
+}
+
+pub(super) fn take(input: &Value, arguments: &Arguments) -> Applied {
+    Ok(items(input).iter().take(whole(&arguments[0], "count")?).cloned().collect())
+}
+
+/// The field of that name, or else the one that its dots lead to. With no name, the item itself.
+pub(super) fn field<'a>(item: &'a Value, name: &str) -> &'a Value {
+    let inside = |of: &'a Value, key: &str| of.get(key).or_else(|| of.get(key.parse::<usize>().ok()?));
+    let found = if name.is_empty() { Some(item) } else { item.get(name) };
+    found.or_else(|| name.split('.').try_fold(item, inside)).unwrap_or(&Value::Null)
+}
+
+/// One field of each item. A name that no item has is a mistake, which would otherwise add up to 0.
+pub(super) fn column<'a>(input: &'a Value, name: &Value) -> Result<Vec<&'a Value>, String> {
+    let items: &[Value] = if is_empty(input) { &[] } else { items(input) };
+    let name = as_text(name);
+    let first = name.split('.').next().unwrap_or_default();
+    let has_it = |item: &Value| item.is_array() || item.get(name.as_ref()).or(item.get(first)).is_some();
+    if !name.is_empty() && !items.is_empty() && !items.iter().any(has_it) {
+        return Err(format!("no item has a field called {}", quote(&name)));
+    }
+    Ok(items.iter().map(|item| field(item, &name)).collect())
+}
+
+pub(super) fn pluck(input: &Value, arguments: &Arguments) -> Applied {
+    let name = as_text(&arguments[0]);
+    Ok(items(input).iter().map(|item| field(item, &name).clone()).collect())
+}
+
+pub(super) fn matching(input: &Value, arguments: &Arguments) -> Applied {
+    let (name, mut kept) = (as_text(&arguments[0]), Vec::new());
+    check_length(items(input).len().saturating_mul(as_text(&arguments[1]).len()))?;
+    for item in items(input) {
+        if equals_any(field(item, &name), [&*arguments[1]], false).map_err(|doubt| doubt.to_string())? {
+            kept.push(item.clone());
+        }
+    }
+    Ok(kept.into())
+}
+
+pub(super) fn unique(input: &Value, arguments: &Arguments) -> Applied {
+    let (mut seen, by_field) = (HashSet::new(), !is_empty(&arguments[0]));
+    // Two people without an email address are not the same person.
+    let is_new = |key: &Value| by_field && is_empty(key) || seen.insert(comparable(key, false).into_owned());
+    let new: Vec<bool> = column(input, &arguments[0])?.into_iter().map(is_new).collect();
+    Ok(items(input).iter().zip(new).filter(|(_, is_new)| *is_new).map(|(item, _)| item.clone()).collect())
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Number(Number),
+    Time(jiff::SignedDuration),
+    Text(String),
+}
+
+/// The positions of the values that are not empty, from the lowest. Equal ones keep their order.
+fn ranked(values: &[&Value], descending: bool) -> Result<Vec<usize>, String> {
+    let filled: Vec<usize> = (0..values.len()).filter(|&at| !is_empty(values[at])).collect();
+    let all_as = |read: fn(&Value) -> Result<Rank, ReadError>| {
+        let is_other = |rank: &Result<Rank, ReadError>| matches!(rank, Err(ReadError::Invalid(_)));
+        let ranks = filled.iter().map(|&at| Some(read(values[at])).filter(|rank| !is_other(rank)));
+        ranks.collect::<Option<Result<Vec<Rank>, ReadError>>>()
+    };
+    let ranks = all_as(|value| Number::read(value).map(Rank::Number))
+        .or_else(|| all_as(|value| Moment::read(value, None).map(|moment| Rank::Time(moment.since_1970()))))
+        .unwrap_or_else(|| {
+            Ok(filled.iter().map(|&at| Rank::Text(comparable(values[at], false).into())).collect())
+        });
+    let mut pairs: Vec<(Rank, usize)> =
+        ranks.map_err(|doubt| doubt.to_string())?.into_iter().zip(filled).collect();
+    pairs.sort_by(|(a, _), (b, _)| if descending { b.cmp(a) } else { a.cmp(b) });
+    Ok(pairs.into_iter().map(|(_, at)| at).collect())
+}
+
+pub(super) fn sort(input: &Value, arguments: &Arguments) -> Applied {
+    let keys = column(input, &arguments[0])?;
+    let order = ranked(&keys, choice(&arguments[1], ORDERS, "order")? == "descending")?;
+    let empty = (0..keys.len()).filter(|&at| is_empty(keys[at]));
+    Ok(order.into_iter().chain(empty).map(|at| items(input)[at].clone()).collect())
+}
+
+pub(super) fn extreme(input: &Value, arguments: &Arguments, highest: bool) -> Applied {
+    let values = column(input, &arguments[0])?;
+    let can_rank = |value: &Value| {
+        let is_invalid = |error: Option<ReadError>| matches!(error, Some(ReadError::Invalid(_)));
+        is_empty(value)
+            || !is_invalid(Number::read(value).err())
+            || !is_invalid(Moment::read(value, None).err())
+    };
+    if let Some(other) = values.iter().find(|value| !can_rank(value)) {
+        return Err(format!("{} is neither a number nor a date", describe(other)));
+    }
+    Ok(ranked(&values, highest)?.first().map(|&at| values[at].clone()).into())
 }

@@ -1,9 +1,22 @@
 //! The transforms: what follows a bar in `{{ name | lower }}`.
 
+mod amount;
 mod answer;
+mod calendar;
 mod convert;
+mod date_format;
+mod dates;
+mod encode;
+mod extract;
+mod html;
 mod list;
+mod markdown;
+mod math;
 mod name;
+mod parameter;
+mod pattern;
+mod phone;
+mod rows;
 mod table;
 mod text;
 
@@ -11,7 +24,10 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-pub use self::answer::{answer_of, questions_of};
+pub use self::{
+    answer::{answer_of, questions_of},
+    parameter::{Parameter, Takes},
+};
 use crate::value::is_blank;
 
 /// One value for each parameter; null where none was given.
@@ -34,22 +50,6 @@ pub struct Transform {
     pub(crate) apply: fn(&Value, &Arguments) -> Applied,
 }
 
-#[derive(Debug)]
-pub struct Parameter {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub takes: Takes,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Takes {
-    Text,
-    Number,
-    Any,
-    /// One of these texts, each with its label.
-    Choice(&'static [(&'static str, &'static str)]),
-}
-
 impl Transform {
     /// How it is called, such as `split(separator, [part])`. Brackets mark what may be left out.
     pub fn signature(&self) -> String {
@@ -66,7 +66,11 @@ impl Transform {
     }
 }
 
-/// Every transform, in the order of the reference.
-pub fn transforms() -> &'static [Transform] {
-    table::TRANSFORMS
+/// The transforms under their headings, in the order of the menu and the reference.
+pub fn transform_groups() -> &'static [(&'static str, &'static [Transform])] {
+    &table::GROUPS
+}
+
+pub fn transforms() -> impl Iterator<Item = &'static Transform> {
+    transform_groups().iter().flat_map(|(_, rows)| *rows)
 }

@@ -1,6 +1,8 @@
 mod conditions;
+mod formats;
 mod json;
 mod numbers;
+mod properties;
 mod soql;
 mod templates;
 mod transforms;

@@ -19,7 +19,7 @@ fn every_example_gives_its_result() {
 
 #[test]
 fn nothing_stays_nothing_through_every_transform() {
-    for transform in transforms().iter().filter(|transform| transform.name != "default") {
+    for transform in transforms().filter(|transform| transform.name != "default") {
         let call = format!("{}({})", transform.name, vec!["1"; transform.required].join(", "));
         for path in ["trigger.null", "trigger.absent"] {
             assert_eq!(
