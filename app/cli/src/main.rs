@@ -30,6 +30,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == leadwire_script::WORKER_COMMAND) {
+        return leadwire_script::work().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let Cli { command } = Cli::parse();
     tracing_subscriber::fmt()
         .with_env_filter(

@@ -31,7 +31,9 @@ pub(crate) struct InputCompiler<'a> {
 impl InputCompiler<'_> {
     pub fn compile(&mut self, written: &Value, marks: &Marks, at: String) -> Input {
         match written {
-            Value::String(source) if is_template(source) => self.template(source, marks, at),
+            Value::String(source) if is_template(source) && !marks.is_literal() => {
+                self.template(source, marks, at)
+            }
             Value::Array(items) => {
                 let marks = marks.item();
                 let item = |(index, item)| self.compile(item, &marks, format!("{at}/{index}"));

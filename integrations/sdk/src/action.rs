@@ -25,6 +25,11 @@ pub trait Action: DeserializeOwned + JsonSchema + Send + Sync + 'static {
         std::future::ready(Ok(Resolved::new()))
     }
 
+    /// Checks the `with` as it is written, where that costs too much to do in `route` for each run.
+    fn check(_with: &Value) -> Outcome<()> {
+        Ok(())
+    }
+
     /// Says where the effect queues. It runs before the destination is asked anything.
     fn route(&self) -> Outcome<Route>;
 

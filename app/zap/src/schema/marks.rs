@@ -55,6 +55,10 @@ impl<'s> Marks<'s> {
         self.schemas.iter().find_map(|schema| Escape::from_name(schema["x-escape"].as_str()?))
     }
 
+    pub fn is_literal(&self) -> bool {
+        self.schemas.iter().any(|schema| schema["x-literal"] == true)
+    }
+
     pub fn is_template(&self) -> bool {
         self.schemas.iter().any(|schema| schema["x-template"] == true)
     }
