@@ -49,6 +49,7 @@ impl<'a> Inspection<'a> {
         for part in parts(document) {
             let mut flaws = Vec::new();
             reads::find(&given, "", part.with, &mut flaws);
+            reads::find(&given, "/branches", &part.rules, &mut flaws);
             let is_asked = |name: &&str| self.moved.is_none_or(|moved| moved.to == *name);
             if let Some(connection) = part.connection.filter(is_asked) {
                 match self.inspect_part(&part, connection, known, &mut flaws).await {

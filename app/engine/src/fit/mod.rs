@@ -14,7 +14,7 @@ use leadwire_sdk::Payers;
 use leadwire_store::ZapRow;
 use leadwire_zap::{Document, Placed};
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::inspect::{Findings, Inspection};
 use crate::{CheckReport, CheckRequest, Engine, Error, Misfit, MisfitKind, Result};
@@ -38,6 +38,8 @@ struct Part<'a> {
     uses: &'a str,
     connection: Option<&'a str>,
     with: &'a Value,
+    /// Its paths without their steps, which are parts of their own.
+    rules: Value,
 }
 
 const TRIGGER: &str = "trigger";
@@ -56,12 +58,14 @@ fn parts(document: &Document) -> Vec<Part<'_>> {
         uses: &trigger.uses,
         connection: trigger.connection.as_deref(),
         with: &trigger.with,
+        rules: Value::Null,
     }];
     parts.extend(document.all_steps().into_iter().map(|Placed { step, .. }| Part {
         id: step.id.as_deref().unwrap_or_default(),
         uses: &step.uses,
         connection: step.connection.as_deref(),
         with: &step.with,
+        rules: step.branches.iter().map(|branch| json!({ "when": branch.when })).collect(),
     }));
     parts
 }
@@ -79,7 +83,8 @@ impl Checks {
                 let part = parts.iter().find(|part| part.id == misfit.step)?;
                 // What is required hangs on the other settings, such as the object.
                 let context = (misfit.kind == MisfitKind::Required).then_some(part.with);
-                Some((part.uses, part.connection, part.with.pointer(&misfit.pointer), context))
+                let in_rules = misfit.pointer.strip_prefix("/branches").and_then(|at| part.rules.pointer(at));
+                Some((part.uses, part.connection, in_rules.or(part.with.pointer(&misfit.pointer)), context))
             });
             then == now
         };

@@ -1,4 +1,7 @@
-use leadwire_zap::automap::{self, Earlier, Proposal};
+use leadwire_zap::{
+    Catalog, Placed, Rehearsal,
+    automap::{self, Earlier, Proposal},
+};
 use serde_json::Value;
 
 use crate::{AutomapRequest, Engine, Error, FormRequest, ProposalView, Proposals, Result};
@@ -6,7 +9,8 @@ use crate::{AutomapRequest, Engine, Error, FormRequest, ProposalView, Proposals,
 impl Engine {
     pub async fn automap(&self, slug: &str, request: AutomapRequest) -> Result<Proposals> {
         let AutomapRequest { zap: document, step: index, trigger, outputs } = request;
-        let Some(step) = document.steps.get(index).cloned() else {
+        let Some((step, at)) = document.step_at(index).map(|placed| (placed.step.clone(), placed.pointer))
+        else {
             return Err(Error::invalid("/step", format!("The zap has no step at the index {index}.")));
         };
         let (zap, _) = self.draft(slug).await?;
@@ -20,16 +24,26 @@ impl Engine {
             with: step.with.clone(),
             refresh: false,
         };
-        let form =
-            self.form(form).await.map_err(|error| error.within(&format!("/zap/steps/{index}")))?.schema;
+        let form = self.form(form).await.map_err(|error| error.within(&format!("/zap{at}")))?.schema;
         let engine = self.clone();
         let propose = move || {
             let registry = &engine.registry;
-            let earlier = document.steps[..index].iter().filter_map(|step| {
-                let entry = registry.actions.get(step.uses.as_str())?;
-                let output = step.id.as_ref().and_then(|id| outputs.get(id)).unwrap_or(&Value::Null);
-                Some(Earlier { step, schema: &entry.schema, output_schema: &entry.output, output })
-            });
+            let catalog = engine.offered();
+            let mut rehearsal = Rehearsal::new(&document, &catalog, sample.clone()).ok();
+            if let Some(rehearsal) = &mut rehearsal {
+                rehearsal.prime(|step| outputs.get(&step.id), |_| Value::Null);
+            }
+            let earlier =
+                document.readable_from(index).into_iter().filter_map(|Placed { step, pointer, .. }| {
+                    let output = step.id.as_ref().and_then(|id| rehearsal.as_ref()?.output(id));
+                    let is_round = at.starts_with(&format!("{pointer}/steps/"));
+                    let schema = catalog
+                        .action(&step.uses)
+                        .map(|spec| spec.schema)
+                        .or(is_round.then_some(&Value::Null))?;
+                    let output_schema = engine.output_schema(&step.uses)?;
+                    Some(Earlier { step, schema, output_schema, output: output.unwrap_or(&Value::Null) })
+                });
             let earlier = &earlier.collect::<Vec<_>>();
             let trigger = registry.triggers.get(document.trigger.uses.as_str());
             let sample_schema = trigger.map_or(&Value::Null, |entry| &entry.output);

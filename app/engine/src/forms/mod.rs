@@ -32,8 +32,8 @@ impl Engine {
         } else if let Some(core) = steps::all().get(uses.as_str()) {
             core.schema.clone()
         } else {
-            let core = core_steps().into_iter().find(|step| step.key == uses);
-            core.ok_or_else(|| self.unknown(&uses))?.schema
+            let core = core_steps().iter().find(|step| step.key == uses);
+            core.ok_or_else(|| self.unknown(&uses))?.schema.clone()
         };
         Ok(FormView { schema })
     }

@@ -4,7 +4,7 @@ use leadwire_sdk::{EffectContext, FailureClass, Folder, Nature, Outcome};
 use leadwire_zap::{Pending, StepInfo};
 use serde_json::Value;
 
-use super::dry::Tried;
+use super::Tried;
 use crate::{Engine, random_hex};
 
 impl Engine {

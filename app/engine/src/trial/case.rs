@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use leadwire_sdk::{Folder, Nature};
 use leadwire_store::{RunRow, ZapRow};
-use leadwire_zap::Document;
+use leadwire_zap::{Document, place};
 use serde_json::Value;
 
 use crate::{
@@ -33,40 +33,30 @@ impl Case {
             Self { event: Some(journal.event.take()), subject: run.subject.clone(), ..Self::default() };
         case.started_at = jiff::Timestamp::from_millisecond(run.created_at).ok();
         // The round that failed says more about a draft than the first does.
-        if let Some(failed) = journal.steps.iter().rfind(|step| step.last.status == StepStatus::Failed && step.last.id.contains('.')) {
-            case.rounds = split(&failed.last.id).0.into_iter().map(|(id, number)| (id.into(), number)).collect();
-        }
+        let failed = journal
+            .steps
+            .iter()
+            .rfind(|step| step.last.error.is_some() && step.last.status == StepStatus::Failed);
+        let own = failed.and_then(|step| step.last.id.split(':').next()).unwrap_or_default();
+        case.rounds = place::rounds(own).map(|(a_loop, number)| (place::id(a_loop).into(), number)).collect();
         let steps = document.all_steps();
         for effect in inherit(journal, &Rerun::default()) {
-            let (rounds, rest) = split(&effect.id);
-            let is_tried = rounds.iter().all(|(id, number)| case.rounds.get(*id).unwrap_or(&1) == number);
-            // What follows a step's id is its second write, or a step of its sub-zap.
-            let (id, inner) = rest.split_once(['/', ':']).unzip();
-            let step = steps.iter().find(|placed| placed.step.id.as_deref() == id.or(Some(rest)));
-            if step.is_none_or(|placed| placed.step.uses != effect.uses && inner.is_none()) {
+            let (id, is_own) = (place::own_id(&effect.id), place::caller(&effect.id).is_none());
+            let step = steps.iter().find(|placed| placed.step.id.as_deref() == Some(id));
+            let is_tried = |(a_loop, number)| case.rounds.get(place::id(a_loop)).unwrap_or(&1) == &number;
+            if step.is_none_or(|placed| is_own && placed.step.uses != effect.uses) {
                 if effect.nature != Nature::Read {
-                    case.orphan = Some(effect.id);
+                    case.orphan = Some(id.into());
                 }
-            } else if is_tried {
-                case.done.insert(rest.into(), effect);
+            } else if is_own
+                && !effect.id.ends_with(place::FOLLOW_UP)
+                && place::rounds(&effect.id).all(is_tried)
+            {
+                case.done.insert(id.into(), effect);
             }
         }
         case
     }
-}
-
-/// The rounds that a place such as `each.3/lead` begins with, and the rest of it.
-fn split(mut place: &str) -> (Vec<(&str, usize)>, &str) {
-    let mut rounds = Vec::new();
-    while let Some((first, rest)) = place.split_once('/')
-        && !first.contains(':')
-        && let Some((id, number)) = first.split_once('.')
-        && let Ok(number) = number.parse()
-    {
-        rounds.push((id, number));
-        place = rest;
-    }
-    (rounds, place)
 }
 
 impl Engine {

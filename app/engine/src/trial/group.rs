@@ -61,7 +61,9 @@ impl Engine {
         let may_have_read = |step: &&TestedStep| match &step.error {
             Some(error) => error.pointer.is_none(),
             None => {
-                step.status == TestStatus::Succeeded && !step.output.is_null() && !done.contains(&step.id)
+                step.status == TestStatus::Succeeded
+                    && self.registry.actions.contains_key(step.uses.as_str())
+                    && !done.contains(&step.id)
             }
         };
         *reads += steps.iter().filter(may_have_read).count();
@@ -86,10 +88,12 @@ fn verdict(steps: &[TestedStep], orphan: Option<String>, is_unchanged: bool) -> 
         let why = format!("It would be held: “{id}” has been carried out, and the draft has no such step.");
         return (false, Some(why));
     }
-    if let Some(error) = steps.iter().find_map(|step| step.error.as_ref()) {
+    if let Some(error) = steps.iter().filter(|step| !step.handled).find_map(|step| step.error.as_ref()) {
         return (false, Some(error.message.clone()));
     }
-    let stop =
-        steps.iter().find(|step| step.status == TestStatus::Filtered).and_then(|step| step.note.as_ref());
+    let stop = steps
+        .iter()
+        .find(|step| step.status == TestStatus::Filtered && step.parent.is_none())
+        .and_then(|step| step.note.as_ref());
     (true, stop.map(|why| format!("{STOPPED}: {why}")).or(is_unchanged.then(|| AS_BEFORE.into())))
 }

@@ -5,13 +5,15 @@ mod case;
 mod dry;
 mod group;
 mod preview;
+mod report;
+mod step;
 mod write;
 
 use leadwire_zap::{Document, Rehearsal, StepInfo};
 use serde_json::{Map, Value};
 
 use self::case::Case;
-pub(crate) use self::dry::Tried;
+pub(crate) use self::report::Tried;
 use crate::{
     Engine, Error, Result, TestReport, TestRequest,
     history::correct,
@@ -24,7 +26,7 @@ impl Engine {
         let (zap, draft) = self.draft(slug).await?;
         Error::unless_current(if_match, zap.revision)?;
         let position = |id: &String| {
-            let index = draft.steps.iter().position(|step| step.id.as_ref() == Some(id));
+            let index = draft.all_steps().iter().position(|placed| placed.step.id.as_ref() == Some(id));
             index.ok_or_else(|| Error::invalid("/step", format!("The draft has no step with the id “{id}”.")))
         };
         let only = request.step.as_ref().map(position).transpose()?;
@@ -44,7 +46,7 @@ impl Engine {
         Ok(TestReport { steps: self.dry_test(&zap, &draft, case, only, &outputs).await?, run: None })
     }
 
-    /// Each action starts with the output that the run or `outputs` has for it, or else with a placeholder.
+    /// A step that is not computed starts with the output that the run or `outputs` has for it, or else with a placeholder.
     fn rehearse(
         &self,
         document: &Document,
@@ -53,22 +55,23 @@ impl Engine {
     ) -> Result<Rehearsal> {
         let mut rehearsal =
             Rehearsal::new(document, &self.offered(), case.event.take()).map_err(Error::Invalid)?;
-        for step in rehearsal.steps() {
-            let placeholder = self.placeholder(&step);
-            let given = outputs.get(&step.id).filter(|output| !output.is_null() && **output != placeholder);
-            match case.done.get(&step.id).map(|effect| &effect.done.output).or(given) {
-                Some(output) => rehearsal.know(&step.id, output),
-                None => rehearsal.pretend(&step.id, &placeholder),
-            }
-        }
+        rehearsal.start_at(case.started_at.unwrap_or_else(jiff::Timestamp::now));
+        rehearsal.rounds.clone_from(&case.rounds);
+        let real = |step: &StepInfo| {
+            let given = outputs
+                .get(&step.id)
+                .filter(|output| !output.is_null() && **output != self.placeholder(step));
+            case.done.get(&step.id).map(|effect| &effect.done.output).or(given)
+        };
+        rehearsal.prime(real, |step| self.placeholder(step));
         Ok(rehearsal)
     }
 
     /// Stands for the output of a step that was not carried out. It is always the same, so that it is
     /// known for what it is when it comes back in `outputs`.
     fn placeholder(&self, step: &StepInfo) -> Value {
-        let Some(action) = self.registry.actions.get(step.uses.as_str()) else { return Value::Null };
-        let names = action.output["properties"].as_object().into_iter().flat_map(Map::keys);
+        let Some(output) = self.output_schema(&step.uses) else { return Value::Null };
+        let names = output["properties"].as_object().into_iter().flat_map(Map::keys);
         names.map(|name| (name.clone(), format!("‹{name} from {}›", step.id))).collect()
     }
 

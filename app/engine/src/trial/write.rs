@@ -16,9 +16,10 @@ impl Engine {
         document: Document,
         mut case: Case,
         only: Option<usize>,
-        given: Map<String, Value>,
+        mut given: Map<String, Value>,
     ) -> Result<String> {
-        let tested = only.map_or("/steps".into(), |index| format!("/steps/{index}/"));
+        let placed = only.and_then(|index| document.step_at(index));
+        let tested = placed.as_ref().map_or("/steps".into(), |placed| format!("{}/", placed.pointer));
         let mut problems = self.problems(zap.id, &document).await?;
         problems.retain(|problem| problem.pointer.starts_with(&tested));
         if !problems.is_empty() {
@@ -26,15 +27,17 @@ impl Engine {
         }
         let payload = case.event.clone().unwrap_or_default();
         let event = to_json(&payload);
-        if let Some(index) = only
-            && let Some(field) = self.rehearse(&document, &mut case, &given)?.fill(index).pending.first()
-        {
-            return Err(Error::Conflict(format!(
-                "This step reads {}. Test that step for real first, or test the whole zap.",
-                field.awaited()
-            )));
+        if let Some(index) = only {
+            let rehearsal = self.rehearse(&document, &mut case, &given)?;
+            if let Some(field) = rehearsal.awaited_from_outside(index) {
+                return Err(Error::Conflict(format!(
+                    "This step reads {}. Test that step for real first, or test the whole zap.",
+                    field.awaited()
+                )));
+            }
+            given = rehearsal.given_to(index);
         }
-        let only = only.and_then(|index| document.steps[index].id.clone());
+        let only = placed.and_then(|placed| placed.step.id.clone());
         let snapshot = Snapshot { document, only, given };
         let (id, body) = (self.store.next_id(), to_json(&snapshot));
         self.compile_snapshot(zap.id, -id, snapshot).await?;

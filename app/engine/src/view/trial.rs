@@ -13,7 +13,7 @@ pub struct PreviewRequest {
     /// The document as the editor has it, saved or not.
     #[schema(value_type = Value)]
     pub zap: Document,
-    /// Only the step at this index.
+    /// Only the step at this index. A step comes before those inside it: its paths', its own, its error path's.
     pub step: Option<usize>,
     /// Use this run's event and results in place of the chosen sample.
     pub run: Option<String>,
@@ -35,6 +35,7 @@ pub struct Preview {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct StepPreview {
     pub index: usize,
+    pub id: String,
     /// Its `with`, filled in, with secrets masked.
     pub input: Value,
     /// The paths that its templates read and the event does not have.
@@ -44,6 +45,30 @@ pub struct StepPreview {
     pub errors: Vec<Problem>,
     /// The fields that read an output that is not known, or the event when there is no sample.
     pub pending: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<FilterPreview>,
+    /// Of a `paths` step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub branches: Option<Vec<PathPreview>>,
+    /// Of a step that needs no test to have one. A loop's is its first round, with `count` and `results`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Value>,
+}
+
+/// Pointers are within the path's `when`.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PathPreview {
+    pub name: String,
+    /// Null if that cannot be told.
+    #[schema(required)]
+    pub taken: Option<bool>,
+    /// Its `when`, filled in.
+    pub input: Value,
+    #[schema(value_type = Vec<ProblemSchema>)]
+    pub errors: Vec<Problem>,
+    pub pending: Vec<String>,
+    /// The fallback has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<FilterPreview>,
 }
@@ -69,7 +94,7 @@ pub struct RulePreview {
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TestRequest {
-    /// Only the step with this id.
+    /// Only the step with this id, and those inside it.
     pub step: Option<String>,
     /// Use this run's event in place of the chosen sample, and take what it has done as done.
     pub run: Option<String>,
@@ -119,6 +144,16 @@ pub struct TestedStep {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     pub missing: Vec<String>,
+    /// The id of the step that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    /// The name of the path that it is in, or `on_error`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// It failed, and a run would go on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub handled: bool,
 }
 
 /// A write as it would go out.

@@ -10,7 +10,7 @@ use std::{collections::HashMap, sync::Arc};
 use leadwire_store::ZapRow;
 use leadwire_zap::Document;
 use parking_lot::RwLock;
-pub(crate) use secrets::{mask_input, scrub, scrub_failure, step_marked_by};
+pub(crate) use secrets::{Revealed, mask_input, scrub, scrub_failure, step_marked_by};
 pub(crate) use version::{Snapshot, Version};
 
 use crate::{Engine, Error, Result};

@@ -21,7 +21,7 @@ use self::{
     source::{Origin, Sources},
     target::{Target, in_braces, render},
 };
-use crate::{core_steps::LOOP, Step, Trigger};
+use crate::{Step, Trigger, core_steps::LOOP};
 
 pub struct Request<'a> {
     pub step: &'a Step,

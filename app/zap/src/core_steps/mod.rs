@@ -34,6 +34,7 @@ pub fn is_structural(uses: &str) -> bool {
 }
 
 pub fn core_steps() -> &'static [CoreStep] {
-    static ALL: LazyLock<[CoreStep; 3]> = LazyLock::new(|| [filter::describe(), paths::describe(), repeat::describe()]);
+    static ALL: LazyLock<[CoreStep; 3]> =
+        LazyLock::new(|| [filter::describe(), paths::describe(), repeat::describe()]);
     &*ALL
 }

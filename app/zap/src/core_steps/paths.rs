@@ -58,7 +58,9 @@ impl Paths {
                     }
                 }
                 Verdict::No(why) => lines.push(format!("Not “{name}”: {why}")),
-                Verdict::Unclear { pointer, why } => return Err(path.at_fault(number, &Problem::new(pointer, why))),
+                Verdict::Unclear { pointer, why } => {
+                    return Err(path.at_fault(number, &Problem::new(pointer, why)));
+                }
             }
         }
         if taken.is_empty() {
