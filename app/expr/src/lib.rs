@@ -19,8 +19,8 @@ pub use number::Number;
 pub use scope::Scope;
 pub use suggest::did_you_mean;
 pub use template::{
-    Escape, Options, Reference, Rendered, Template, TemplateError, from_decimal, html_text, is_template, slack_text, soql_text,
-    to_decimal, written_key, written_text,
+    Escape, Options, Reference, Rendered, Template, TemplateError, from_decimal, html_text, is_template,
+    slack_text, soql_text, to_decimal, written_key, written_text,
 };
 pub use transform::{Parameter, Takes, Transform, answer_of, questions_of, transform_groups, transforms};
 pub use value::{ReadError, as_text, describe, is_empty, read_bool, to_text};

@@ -71,8 +71,8 @@ pub use queue::{Claimed, READY_LANE, Wake};
 use sea_orm::DatabaseConnection;
 pub use search::IndexedRun;
 use transaction::Tx;
-pub use waits::{NEVER, WAIT_LANE};
 pub use turns::BEHIND_ANOTHER;
+pub use waits::{NEVER, WAIT_LANE};
 pub use writer::Pending;
 pub use zaps::Draft;
 

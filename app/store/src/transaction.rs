@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 
 use rusqlite::{
-    params_from_iter,
+    OptionalExtension, params_from_iter,
     types::{ToSqlOutput, ValueRef},
 };
 use sea_orm::{
@@ -66,7 +66,7 @@ impl Tx<'_> {
         })
     }
 
-    /// Reads rows of `N` 64-bit integers, which is all that a change needs to decide by.
+    /// Reads rows of `N` 64-bit integers.
     pub async fn integers<const N: usize>(&self, query: &impl StatementBuilder) -> Result<Vec<[i64; N]>> {
         let statement = query.build(&self.backend());
         let (sql, values) = (&statement.sql, values_of(&statement));
@@ -85,6 +85,21 @@ impl Tx<'_> {
 
     pub async fn first_integer(&self, query: &impl StatementBuilder) -> Result<Option<i64>> {
         Ok(self.integers::<1>(query).await?.first().map(|[integer]| *integer))
+    }
+
+    pub async fn first_text(&self, query: &impl StatementBuilder) -> Result<Option<String>> {
+        let statement = query.build(&self.backend());
+        let (sql, values) = (&statement.sql, values_of(&statement));
+        Ok(match &self.open {
+            Open::Sqlite(tx) => {
+                let values = params_from_iter(values.iter().map(bind));
+                tx.prepare_cached(sql)?.query_row(values, |row| row.get(0)).optional()?
+            }
+            Open::Postgres(tx) => {
+                let row = tx.query_one_raw(for_postgres(sql, values)).await?;
+                row.map(|row| row.try_get_by_index(0)).transpose()?
+            }
+        })
     }
 
     /// Tells the lanes of parked work, once this transaction has committed.

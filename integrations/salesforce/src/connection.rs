@@ -33,7 +33,7 @@ impl Connection for Salesforce {
     const KEY: &'static str = "salesforce";
     const TITLE: &'static str = "Salesforce";
     const QUERIES: &'static [&'static str] =
-        &["objects", "fields", "records", "soql", "permission_holders", "permissions"];
+        &["objects", "fields", "records", "owners", "soql", "permission_holders", "permissions"];
 
     type Settings = Settings;
 
@@ -92,6 +92,7 @@ impl Connection for Salesforce {
             "objects" => queries::objects(self).await,
             "fields" => queries::fields(self, &params).await,
             "records" => forms::records(self, &params).await,
+            "owners" => crate::owners::owners(self, &params).await,
             "soql" => explore::soql(self, &params).await,
             "permission_holders" => explore::permission_holders(self, &params).await,
             "permissions" => explore::permissions(self, &params).await,

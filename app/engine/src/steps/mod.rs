@@ -6,8 +6,8 @@ mod declare;
 pub(crate) mod delay;
 pub(crate) mod digest;
 mod lookup;
-pub(crate) mod respond;
 mod once;
+pub(crate) mod respond;
 pub(crate) mod round_robin;
 mod set;
 pub(crate) mod storage;
@@ -16,9 +16,9 @@ mod wait;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-pub(crate) use self::declare::{CoreStep, Declared, Trial};
-use self::declare::declare;
 pub use self::called::register;
+use self::declare::declare;
+pub(crate) use self::declare::{CoreStep, Declared, Trial};
 pub(crate) use self::{
     called::called_with,
     sub_zap::{Callee, SUB_ZAP},

@@ -10,6 +10,7 @@ mod job;
 mod overview;
 mod run;
 mod sample;
+mod storage;
 mod trial;
 mod zap;
 
@@ -23,5 +24,6 @@ pub use job::*;
 pub use overview::*;
 pub use run::*;
 pub use sample::*;
+pub use storage::*;
 pub use trial::*;
 pub use zap::*;

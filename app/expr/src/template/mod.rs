@@ -21,14 +21,11 @@ pub use self::{
     escape::Escape,
     eval::{written_key, written_text},
     html::html_text,
-    ops::{from_decimal, to_decimal},
     markup::slack_text,
+    ops::{from_decimal, to_decimal},
     soql::soql_text,
 };
-pub(crate) use self::{
-    escape::url_encode,
-    ops::Arithmetic,
-};
+pub(crate) use self::{escape::url_encode, ops::Arithmetic};
 use crate::Scope;
 
 /// The most text that a template or a transform may produce: as much as the largest email.

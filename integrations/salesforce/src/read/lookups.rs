@@ -10,16 +10,20 @@ use leadwire_sdk::{FailureClass, Outcome};
 use parking_lot::Mutex;
 
 use super::all;
-use crate::api::{Api, Record};
+use crate::{
+    api::{Api, Record},
+    cached::Cached,
+};
 
 const MAX_AGE: Duration = Duration::from_secs(30);
 /// An admin who adds what was missing is seen at once, yet a flood of bad events costs few calls.
 const MAX_AGE_OF_REFUSAL: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub struct Lookups(Mutex<HashMap<String, Loaded>>);
+pub struct Lookups(Mutex<HashMap<String, Slot>>);
 
-type Loaded = (Arc<[Record]>, Instant);
+/// With the time at which it was last asked for.
+type Slot = (Arc<Cached<Arc<[Record]>>>, Instant);
 
 impl Lookups {
     /// What `pick` makes of the query's records.
@@ -37,14 +41,17 @@ impl Lookups {
     }
 
     async fn rows(&self, api: &Api, soql: &str, max_age: Duration) -> Outcome<Arc<[Record]>> {
-        let kept = self.0.lock().get(soql).filter(|(_, loaded)| loaded.elapsed() < max_age).cloned();
-        if let Some((rows, _)) = kept {
-            return Ok(rows);
-        }
-        let rows: Arc<[Record]> = all(api, soql).await?.records.into();
-        let mut kept = self.0.lock();
-        kept.retain(|_, (_, loaded)| loaded.elapsed() < MAX_AGE);
-        kept.insert(soql.to_owned(), (rows.clone(), Instant::now()));
-        Ok(rows)
+        let slot = {
+            let mut kept = self.0.lock();
+            if !kept.contains_key(soql) {
+                kept.retain(|_, (_, asked)| asked.elapsed() < MAX_AGE);
+            }
+            let (slot, asked) =
+                kept.entry(soql.to_owned()).or_insert_with(|| (Arc::default(), Instant::now()));
+            *asked = Instant::now();
+            slot.clone()
+        };
+        let load = async { Ok(Arc::<[Record]>::from(all(api, soql).await?.records)) };
+        Ok(Arc::unwrap_or_clone(slot.get(|_, loaded| loaded.elapsed() < max_age, load).await?))
     }
 }

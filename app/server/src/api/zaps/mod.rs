@@ -2,6 +2,7 @@ mod drafts;
 mod fit;
 mod live;
 mod samples;
+mod storage;
 mod trials;
 
 use axum::{
@@ -19,6 +20,7 @@ pub fn routes() -> Routes {
         .merge(samples::routes())
         .merge(trials::routes())
         .merge(fit::routes())
+        .merge(storage::routes())
 }
 
 /// A zap with its revision as the `ETag`.
