@@ -8,8 +8,13 @@ import { RulesForm } from "./rules/RulesForm";
 export const OWN_FORMS: Record<string, ComponentType | undefined> = {
   loop: lazyPage(() => import("./LoopForm"), "LoopForm"),
   sub_zap: lazyPage(() => import("./SubZapForm"), "SubZapForm"),
+  "zap.called": lazyPage(() => import("./CalledForm"), "CalledForm"),
   delay: lazyPage(() => import("./waits/DelayForm"), "DelayForm"),
   digest: lazyPage(() => import("./waits/DigestForm"), "DigestForm"),
+  lookup: lazyPage(() => import("./lookup/LookupForm"), "LookupForm"),
+  "code.javascript": lazyPage(() => import("../integrations/script/ScriptForm"), "ScriptForm"),
+  storage: lazyPage(() => import("./storage/StorageForm"), "StorageForm"),
+  round_robin: lazyPage(() => import("./owners/RoundRobinForm"), "RoundRobinForm"),
   rules: RulesForm,
   schedule: ScheduleForm,
 };

@@ -2,6 +2,8 @@ import type { StepDocument, ZapDocument } from "../api/document";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { describeSchedule } from "../integrations/schedule/plan";
 import { count } from "../lib/text";
+import { CALLED, inputsOf } from "./callee";
+import { describeRoundRobin } from "./owners/summary";
 import { rulesInWords } from "./rules/rules";
 import { labelOfChoice, type Schema, titleOf } from "./schema";
 import { inWords } from "./template/labels";
@@ -22,6 +24,10 @@ export function summarise(
   const settings = step.with ?? {};
   const say = (template: string): string => inWords(template, { catalog, zap });
   if (step.use === "sub_zap") return settings.zap ? `Runs “${glimpse(settings.zap)}”` : "";
+  if (step.use === CALLED)
+    return inputsOf({ trigger: step })
+      .map(({ name }) => name)
+      .join(", ");
   if (step.use === "paths")
     return `Takes ${settings.take === "all" ? "every" : "the first"} path that matches`;
   if (schema["x-form"] === "rules") return rulesInWords(settings, catalog, say);
@@ -30,6 +36,7 @@ export function summarise(
     return `${say(textOf(settings.value))} in ${count(settings.table.length, "row")}`;
   if (step.use === "code.javascript") return glimpse(textOf(settings.code).trim().split("\n", 1)[0]);
   if (step.use === "delay") return describeDelay(settings, say);
+  if (step.use === "round_robin") return describeRoundRobin(settings, say);
   if (step.use === "digest") return describeDigest(settings, say);
 
   const isTrigger = catalog?.triggers.some(({ key }) => key === step.use);

@@ -11,7 +11,8 @@ export const SIMPLE_DURATION = /^(\d+)([smhdw])$/;
 
 export function DurationControl({ control, schema, value, onChange }: FixedProps): ReactNode {
   const [, amount = "", stored] = SIMPLE_DURATION.exec(textOf(value)) ?? [];
-  const [, usualAmount, usualUnit = "s"] = SIMPLE_DURATION.exec(textOf(schema.default)) ?? [];
+  const [, usualAmount, usualUnit = schema["x-unit"] ?? "s"] =
+    SIMPLE_DURATION.exec(textOf(schema.default)) ?? [];
   const [lastUnit, setLastUnit] = useState(stored ?? usualUnit);
   const unit = stored ?? lastUnit;
   return (

@@ -7,7 +7,7 @@ import { useStep } from "../context";
 import { Row } from "../Row";
 import { memberSchema } from "../schema";
 import { Strays } from "../SchemaForm";
-import { Setting } from "../Setting";
+import { BusinessHours } from "./BusinessHours";
 import { useOwnSchema, withChanges } from "./settings";
 
 const KINDS = [
@@ -59,14 +59,7 @@ export function DelayForm(): ReactNode {
           />
         </>
       )}
-      {hasHours && (
-        <Setting
-          pointer="/business_hours"
-          label="Business hours"
-          schema={memberSchema(schema, "business_hours")}
-          required
-        />
-      )}
+      {hasHours && <BusinessHours schema={memberSchema(schema, "business_hours")} />}
       {(hasHours || kind === "until") && <Row pointer="/timezone" label="Time zone" schema={zones} />}
       <Strays known={[kind, "business_hours", "timezone"]} />
     </div>

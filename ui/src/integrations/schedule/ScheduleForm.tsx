@@ -8,8 +8,9 @@ import type { Schema } from "../../form/schema";
 import { Strays } from "../../form/SchemaForm";
 import { textOf } from "../../form/values";
 import { browserZone } from "../../lib/time";
+import { DayToggles } from "./DayToggles";
 import { NextRuns } from "./NextRuns";
-import { cronOf, DAYS, type Plan, planFor, readPlan, type Repeat, REPEATS } from "./plan";
+import { cronOf, type Plan, planFor, readPlan, type Repeat, REPEATS } from "./plan";
 
 const DATES = Array.from({ length: 31 }, (_, index) => ({ value: `${index + 1}`, label: `${index + 1}` }));
 
@@ -62,13 +63,6 @@ export function ScheduleForm({ others = [] }: { others?: string[] }): ReactNode 
     store(next.repeat, { cron, every: undefined, starting: undefined });
   }
 
-  function toggle(day: number): void {
-    const days = plan!.days.includes(day)
-      ? plan!.days.filter((other) => other !== day)
-      : [...plan!.days, day];
-    if (days.length > 0) change({ ...plan!, days: days.toSorted() });
-  }
-
   const times = Object.fromEntries(Object.entries(settings).filter(([key]) => !others.includes(key)));
   const repeats = Object.entries(REPEATS).map(([value, label]) => ({ value, label }));
   const interval = plan?.repeat === "interval";
@@ -112,19 +106,11 @@ export function ScheduleForm({ others = [] }: { others?: string[] }): ReactNode 
       {plan?.repeat === "weekly" && (
         <Line label="Days">
           {(id) => (
-            <div className="day-toggles" role="group" aria-labelledby={`${id}-label`}>
-              {DAYS.map((name, day) => (
-                <button
-                  key={name}
-                  type="button"
-                  aria-label={name}
-                  aria-pressed={plan.days.includes(day)}
-                  onClick={() => toggle(day)}
-                >
-                  {name.slice(0, 3)}
-                </button>
-              ))}
-            </div>
+            <DayToggles
+              labelledBy={`${id}-label`}
+              days={plan.days}
+              onChange={(days) => change({ ...plan, days })}
+            />
           )}
         </Line>
       )}

@@ -28,7 +28,7 @@ export interface Plan {
 }
 
 const USUAL: Plan = { repeat: "cron", time: "09:00", days: [0], dayOfMonth: 1 };
-const CRON_DAYS = DAYS.map((day) => day.slice(0, 3).toLowerCase());
+export const CRON_DAYS = DAYS.map((day) => day.slice(0, 3).toLowerCase());
 
 /** The days in a list of days and ranges. Undefined if it has anything else. */
 function readDays(field: string): number[] | undefined {

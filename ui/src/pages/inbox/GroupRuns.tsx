@@ -41,9 +41,9 @@ export function GroupRuns({
                   <Link href={`/runs/${run.id}`} className="row-link clip">
                     {runTitle(run)}
                   </Link>
-                  {group.kind === "flagged" && (
+                  {(group.kind === "flagged" || group.hold === "approval") && (
                     <p className="muted">
-                      <Prose text={run.flag ?? ""} />
+                      <Prose text={(group.kind === "flagged" ? run.flag : run.reason) ?? ""} />
                     </p>
                   )}
                 </div>

@@ -68,7 +68,7 @@ function ResumeDialog({
   return (
     <Dialog
       title={`Turn on “${zap.name}”`}
-      description={`${events} arrived during the pause. Discarded events stay in history as cancelled runs.`}
+      description={`${events} arrived, or finished waiting, during the pause. Discarded events stay in history as cancelled runs.`}
       onClose={onClose}
       status={<ErrorNotice error={resume.error} />}
       onSubmit={() => resume.mutate(false)}
