@@ -68,7 +68,7 @@ test("a mailbox is connected by keyboard, and the test names the wrong password"
   const { keyboard } = page;
   await page.goto(`${server.url}/connections`);
   await button(page, "New connection").press("Enter");
-  await page.getByRole("button", { name: "Email" }).press("Enter");
+  await page.getByRole("button", { name: "Email (IMAP)" }).press("Enter");
   await expect(page.getByLabel("Provider")).toBeFocused();
   for (const typed of [host, "None", String(port), username, "wrong"]) {
     await keyboard.press("Tab");
@@ -88,8 +88,8 @@ test("a mailbox is connected by keyboard, and the test names the wrong password"
 test("a provider fills in its server", async ({ dashboard: page, server }) => {
   await page.goto(`${server.url}/connections`);
   await button(page, "New connection").click();
-  await page.getByRole("button", { name: "Email" }).click();
-  await page.getByLabel("Provider").selectOption("Gmail");
+  await page.getByRole("button", { name: "Email (IMAP)" }).click();
+  await page.getByLabel("Provider").selectOption("Gmail, with an app password");
   await expect(page.getByRole("heading", { name: "Make an app password" })).toBeVisible();
   await checkPage(page, "connection-gmail");
   await page.getByText("More options").click();

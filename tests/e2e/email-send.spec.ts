@@ -38,11 +38,11 @@ async function received(server: Server, mail, raw: string) {
 
 test("an email arrives as it was written, and values stay text", async ({ server, mail }) => {
   const send = await sender(server, {
-    subject: "Hello {{ trigger.body.name }}",
+    subject: "Hello =?utf-8?q?x?= {{ trigger.body.name }}",
     body: "{{ trigger.body.note }}",
     html: "<p>{{ trigger.body.name }}</p>",
     cc: '"Lee, Zoë (Sales)" <zoe@bücher.example>; ANN@example.org',
-    bcc: "boss@example.com",
+    bcc: "boss@example.com <boss@example.com>",
     reply_to: "{{ trigger.body.owner }}",
   });
   const name = "<b>Åsa</b>\r\nBcc: other@example.net";
@@ -62,7 +62,7 @@ test("an email arrives as it was written, and values stay text", async ({ server
     to: [{ name: "Ann Lee", address: "ann@example.org" }],
     cc: [{ name: "Lee, Zoë (Sales)" }, { name: null }],
     reply_to: owner,
-    subject: "Hello <b>Åsa</b> Bcc: other@example.net",
+    subject: "Hello =?utf-8?q?x?= <b>Åsa</b> Bcc: other@example.net",
     message_id: run.steps[0].output.message_id,
     html: expect.stringContaining("<p>&lt;b&gt;Åsa"),
   });
@@ -153,6 +153,17 @@ test("an email that is put off is sent later, once, and holds up no other", asyn
   mail.relay.refusals.clear();
   await server.waitForRun(run.id);
   expect(mail.relay.messages.map(({ to }) => to)).toEqual([["ann@example.org"], ["full@example.org"]]);
+});
+
+test("an email that the server takes back at its end is sent again by itself", async ({ server, mail }) => {
+  const send = await sender(server);
+  mail.relay.verdict = "451 4.7.0 Try again later";
+  const run = await send(undefined, "waiting");
+  mail.relay.verdict = "take";
+  await server.waitForRun(run.id);
+  mail.relay.verdict = "554 5.7.1 Looks like spam";
+  expect((await send(undefined, "failed")).reason).toContain("Looks like spam");
+  expect(mail.relay.messages).toHaveLength(1);
 });
 
 test("a lost verdict holds the run for a person", async ({ server, mail }) => {

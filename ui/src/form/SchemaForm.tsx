@@ -14,7 +14,8 @@ import { isBlank, isWithin, memberOf, pointerTo } from "./values";
 export function SchemaForm({ schema }: { schema: Schema }): ReactNode {
   const step = useStep();
   const known = Object.keys(schema.properties ?? {});
-  const advanced = known.filter((key) => memberSchema(schema, key)["x-advanced"]);
+  const drawn = known.filter((key) => !memberSchema(schema, key)["x-drawn-apart"]);
+  const advanced = drawn.filter((key) => memberSchema(schema, key)["x-advanced"]);
   const inUse = advanced.filter((key) => !isBlank(memberOf(step.settings, key)));
   const pointers = [step.focus ?? "", ...step.problems.map(({ pointer }) => pointer)];
   const [open, setOpen] = useState(false);
@@ -37,7 +38,7 @@ export function SchemaForm({ schema }: { schema: Schema }): ReactNode {
 
   return (
     <div className="form-rows">
-      {known.filter((key) => !advanced.includes(key)).map(settingFor)}
+      {drawn.filter((key) => !advanced.includes(key)).map(settingFor)}
       <Strays known={known} />
       {advanced.length > 0 && (
         <div className="form-more">

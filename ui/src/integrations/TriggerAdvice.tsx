@@ -1,7 +1,9 @@
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 
 import type { Settings, TriggerDocument } from "../api/document";
 import { NarrowMail } from "./email/NarrowMail";
+
+const FieldRules = lazy(() => import("./email/rules/FieldRules"));
 
 export interface AdviceProps {
   trigger: TriggerDocument;
@@ -13,4 +15,9 @@ export interface AdviceProps {
 /** What an integration has to say about its trigger's settings, beyond the form. */
 export function TriggerAdvice(props: AdviceProps): ReactNode {
   return props.trigger.use === "email.received" && <NarrowMail {...props} />;
+}
+
+/** The settings that an integration draws itself, below its trigger's form. */
+export function TriggerTools({ use }: { use: string }): ReactNode {
+  return <Suspense>{use === "email.received" && <FieldRules />}</Suspense>;
 }

@@ -5,7 +5,7 @@ import type { Overlap, ZapDocument } from "../../api/document";
 import type { CatalogEntry } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Field, Select } from "../../components/fields";
-import { TriggerAdvice } from "../../integrations/TriggerAdvice";
+import { TriggerAdvice, TriggerTools } from "../../integrations/TriggerAdvice";
 import { entryOf } from "../../form/schema";
 import { blank } from "../catalog";
 import { TRIGGER, useEditing } from "../editing";
@@ -57,6 +57,7 @@ export function TriggerCard(): ReactNode {
             />
             {url && <Webhook url={url} />}
             <CardForm card={TRIGGER} step={trigger} at="trigger" />
+            <TriggerTools use={trigger.use} />
             <Field
               label="While a run is unfinished"
               help={

@@ -74,8 +74,12 @@ export function useSample({ stored, document, flush }: Draft): Sampling {
     saved.data?.origin === "source" &&
     !listed;
   const fallback = saved.data === null ? exampleSampleFor(trigger.use) : undefined;
+  // New settings may only have the same event read in another way.
+  const reread = recent.data?.items.find((one) => saved.data && identity(one) === identity(saved.data));
   const better =
-    current && (unchosen || ruledOut) && !recent.isPending ? (recent.data?.items[0] ?? fallback) : undefined;
+    current && (unchosen || ruledOut) && !recent.isPending
+      ? (reread ?? recent.data?.items[0] ?? fallback)
+      : undefined;
   useEffect(() => {
     if (better) mutate(better);
   }, [better, mutate]);

@@ -29,7 +29,8 @@ interface Props {
 function guideFor(guides: Guide[], values: Values): Guide | undefined {
   const fits = ({ preset }: Guide): boolean =>
     preset !== undefined && Object.entries(preset).every(([key, value]) => values[key] === value);
-  return guides.find(fits) ?? guides[0];
+  const size = ({ preset }: Guide): number => Object.keys(preset ?? {}).length;
+  return guides.filter(fits).toSorted((a, b) => size(b) - size(a))[0] ?? guides[0];
 }
 
 export function ConnectionForm({ entry, connection, onSaved, onClose }: Props): ReactNode {
@@ -46,7 +47,7 @@ export function ConnectionForm({ entry, connection, onSaved, onClose }: Props): 
   const name =
     saved?.name ??
     typedName ??
-    freeSlug(guide?.preset && !method ? guide.label : entry.app, taken, entry.key);
+    freeSlug(guide?.name ?? (guide?.preset && !method ? guide.label : entry.app), taken, entry.key);
 
   const signIn = useSignIn();
   const save = useMutation({
@@ -86,7 +87,9 @@ export function ConnectionForm({ entry, connection, onSaved, onClose }: Props): 
 
   function switchGuide(label: string): void {
     const next = guides.find((other) => other.label === label);
-    const kept = Object.entries(values).filter(([key]) => !(key in (guide?.preset ?? {})));
+    const kept = Object.entries(values).filter(
+      ([key]) => !(key in (guide?.preset ?? {})) && !next?.clears?.includes(key),
+    );
     setValues({ ...Object.fromEntries(kept), ...next?.preset });
     setGuide(next);
   }
@@ -106,7 +109,7 @@ export function ConnectionForm({ entry, connection, onSaved, onClose }: Props): 
             </Button>
           )}
           <Button type="submit" look="primary" busy={save.isPending}>
-            {mustSignIn ? `Sign in to ${entry.title}` : "Save and test"}
+            {mustSignIn ? `Sign in to ${guide?.service ?? entry.title}` : "Save and test"}
           </Button>
         </>
       }

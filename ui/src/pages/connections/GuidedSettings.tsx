@@ -36,14 +36,20 @@ export function GuidedSettings({
     <>
       {guide && guided ? (
         <ol className="guide">
-          {guide.steps.map(({ title, text, aside, settings: keys }) => (
+          {guide.steps.map(({ title, text, aside, settings: keys, needs }) => (
             <li key={title}>
               <div>
                 <h3>{title}</h3>
                 {text && <p>{text}</p>}
               </div>
               {aside}
-              {named(keys).map((setting) => field(text ? { ...setting, help: undefined } : setting))}
+              {named(keys).map((setting) =>
+                field({
+                  ...setting,
+                  required: setting.required || Boolean(needs?.includes(setting.key)),
+                  help: text ? undefined : setting.help,
+                }),
+              )}
             </li>
           ))}
         </ol>
