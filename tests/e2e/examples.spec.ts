@@ -56,6 +56,23 @@ const examples = {
     ]);
   },
 
+  async "route-by-territory"({ server, practiceOrg, yaml }) {
+    const users = await practiceOrg.records("User");
+    const [ines, tomas] = ["Sales User", "Integration User"].map((name) => users.find(({ Name }) => Name === name));
+    const staffed = yaml.replace("ines@example.com", ines.Username).replace(/(tomas|ravi)@example.com/g, tomas.Username);
+    const zap = await server.publish("territory", staffed);
+    const body = await sample("route-by-territory");
+    for (const change of [{}, { email: "bo@example.com" }, {}, { email: "cy@example.com", country: "Peru" }]) {
+      await deliver(server, zap, { ...body, ...change });
+    }
+    expect(await practiceOrg.records("Lead")).toMatchObject([
+      { OwnerId: ines.Id, Description: "Lead 1 for Europe" },
+      { OwnerId: tomas.Id },
+      { OwnerId: ines.Id, Description: "Lead 3 for Europe" },
+      { OwnerId: tomas.Id, Description: "Lead 1 for Anywhere else" },
+    ]);
+  },
+
   async "enquiry-to-person"({ server, practiceOrg, yaml }) {
     const zap = await server.publish("enquiry", yaml);
     const body = await sample("enquiry-to-person");
@@ -69,6 +86,30 @@ const examples = {
       {},
       { Description: expect.stringContaining(body.message) },
     ]);
+  },
+
+  async "attendee-list-to-leads"({ server, practiceOrg, yaml }) {
+    const body = await sample("attendee-list-to-leads");
+    body.attendees.unshift({ name: "Lee Wu", email: "no address" });
+    await deliver(server, await server.publish("attendees", yaml), body);
+
+    const names = (await practiceOrg.records("Lead")).map((lead) => lead.LastName);
+    expect(names.toSorted()).toEqual(["Berg", "Okafor"]);
+    expect(await practiceOrg.records("Task")).toMatchObject([{ Subject: "Add Lee Wu by hand" }]);
+  },
+
+  async "rate-by-size"({ server, yaml }) {
+    await server.publish("rate", yaml);
+    const steps = [
+      { use: "sub_zap", with: { zap: "rate", inputs: { Employees: "{{ trigger.body.size }}" } } },
+    ];
+    const zap = await server.publish("caller", {
+      name: "Caller",
+      trigger: { use: "webhook.received" },
+      steps,
+    });
+    const rating = async (size) => (await deliver(server, zap, { size })).steps[0].output.Rating;
+    expect([await rating(350), await rating(12)]).toEqual(["Hot", "Warm"]);
   },
 
   async "find-then-notify"({ server, practiceOrg, yaml }) {
