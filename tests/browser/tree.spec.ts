@@ -1,5 +1,6 @@
-import { answer, button, checkPage, deliver, expect, region, runStatus, test } from "./dashboard";
+import { button, checkPage, deliver, expect, region, test } from "./dashboard";
 import { edit, openCard, openTab, saved, standing, storedDraft, textbox } from "./editor";
+import { each, fork, isFrom, note, zapOf } from "./trees";
 
 const EVENT = {
   country: "Norway",
@@ -8,19 +9,6 @@ const EVENT = {
     { name: "Bo Dahl", email: "bo@example.com" },
   ],
 };
-
-const zapOf = (...steps) => ({ name: "Routing", trigger: { use: "webhook.received" }, steps });
-const note = (id, text = id) => ({ id, name: id, use: "set", with: { values: { text } } });
-const isFrom = (country) => ({ all: [{ left: "{{ trigger.body.country }}", op: "equals", right: country }] });
-const fork = (north, other) => ({
-  id: "region",
-  use: "paths",
-  branches: [
-    { name: "Nordics", when: isFrom("Norway"), steps: north },
-    { name: "Elsewhere", fallback: true, steps: other },
-  ],
-});
-const each = (...steps) => ({ id: "each", use: "loop", with: { over: "{{ trigger.body.people }}" }, steps });
 
 async function editWithSample(page, server, zap) {
   await server.ok("PUT", "/zaps/zap", zap);
@@ -132,9 +120,8 @@ test("a nested step is offered only what it may read, and its problem leads to i
   );
   await editWithSample(page, server, zap);
   await checkPage(page, "tree-folded");
-  const offered = (card) => card.locator(".list-heading");
+  const offered = (card) => card.locator(".list-heading", { hasText: "(step" });
   await expect(offered(await openCard(page, "Step 6: last"))).toHaveText([
-    /Webhook/,
     /step 1/,
     /^north/,
     /step 3/,
@@ -145,7 +132,7 @@ test("a nested step is offered only what it may read, and its problem leads to i
   await button(page, "Publish").click();
   await page.getByRole("dialog").getByRole("button", { name: "south" }).click();
   await expect(textbox(page, "text")).toBeFocused();
-  await expect(offered(region(page, "Step 5: south"))).toHaveText([/Webhook/, /step 1/]);
+  await expect(offered(region(page, "Step 5: south"))).toHaveText([/step 1/]);
   await textbox(page, "text").fill("South");
   await button(page, "Test").click();
   await expect(page.getByRole("listitem").filter({ hasText: "Elsewhere" }).last()).toContainText(
@@ -155,14 +142,24 @@ test("a nested step is offered only what it may read, and its problem leads to i
 });
 
 test("a sub-zap is picked by name, with a row for each input", async ({ dashboard: page, server }) => {
-  await server.publish("greet", {
-    name: "Make a greeting",
-    trigger: {
-      use: "zap.called",
-      with: { inputs: [{ name: "country", required: true }, { name: "title" }] },
+  await edit(
+    page,
+    server,
+    {
+      name: "Make a greeting",
+      trigger: { use: "zap.called", with: { inputs: [{ name: "title" }] } },
+      steps: [{ use: "return", with: { values: { greeting: "Hello, {{ trigger.inputs.country }}" } } }],
     },
-    steps: [{ use: "return", with: { values: { greeting: "Hello, {{ trigger.inputs.country }}" } } }],
-  });
+    "?step=trigger",
+  );
+  await button(page, "Add an input").click();
+  await page.keyboard.type("country");
+  await page.getByRole("checkbox", { name: "Required" }).last().check();
+  await checkPage(page, "tree-called");
+  await saved(page);
+  const callee = await storedDraft(server);
+  expect(callee.trigger.with.inputs).toEqual([{ name: "title" }, { name: "country", required: true }]);
+  await server.publish("greet", callee);
   await editWithSample(page, server, zapOf({ id: "call", name: "Greet", use: "sub_zap" }, note("after")));
   await page.getByRole("combobox", { name: "Zap to run" }).selectOption("Make a greeting");
   await textbox(page, "Country").click();
@@ -179,59 +176,4 @@ test("a sub-zap is picked by name, with a row for each input", async ({ dashboar
   await expect(page.getByRole("group", { name: "In the zap “greet”" })).toContainText("Hello, Norway");
   await expect(region(page, "after")).toContainText("Hello, Norway");
   await checkPage(page, "run-sub-zap");
-});
-
-test("a run shows its path, its rounds by the page, and a failure that it went on from", async ({
-  dashboard: page,
-  server,
-}) => {
-  const double = {
-    ...note("Double the seats", "{{ steps.each.item.seats * 2 }}"),
-    id: "double",
-    on_error: { steps: [note("apology")] },
-  };
-  const zap = await server.publish("zap", zapOf(fork([each(double)], [note("south")])));
-  const people = Array.from({ length: 45 }, (_, n) => ({
-    name: `Person ${n + 1}`,
-    seats: n === 32 ? "many" : n,
-  }));
-  await page.goto(`${server.url}/runs/${await deliver(server, zap, { country: "Norway", people })}`);
-  await expect(runStatus(page)).toHaveText("Succeeded");
-  const rounds = page.getByRole("group", { name: "Nordics" }).getByRole("group", { name: "Rounds" });
-  const lines = rounds.getByRole("button", { name: /^Round/ });
-  await expect(rounds).toContainText("45 rounds");
-  await expect(region(page, "Double the seats")).toContainText("Failed, and the run went on");
-  await expect(page.getByRole("group", { name: "Because it failed" })).toContainText("apology");
-  await checkPage(page, "run-tree");
-
-  await button(page, "Later rounds").click();
-  await expect(lines.first()).toContainText("Person 21");
-  await page.getByLabel("Go to round").fill("44");
-  await page.keyboard.press("Enter");
-  await expect(lines).toHaveText([/Round 44/, /Round 45/]);
-  await page.getByLabel("Only those with trouble").check();
-  await expect(lines).toHaveText([/Round 33.*Person 33/]);
-  await page.setViewportSize({ width: 390, height: 800 });
-  await checkPage(page, "run-tree-phone");
-});
-
-test("the round that failed is the one that the inbox shows, and that is corrected", async ({
-  dashboard: page,
-  server,
-}) => {
-  const zap = await server.publish(
-    "zap",
-    zapOf(each(note("double", "{{ steps.each.item.seats | number }}"))),
-  );
-  const people = [{ seats: "1" }, { seats: "many" }, { seats: "3" }];
-  await page.goto(`${server.url}/runs/${await deliver(server, zap, { people })}`);
-  await expect(runStatus(page)).toHaveText("Failed");
-  await checkPage(page, "run-tree-failed");
-  await page.getByRole("link", { name: "Fix it in the inbox" }).click();
-  await expect(page.locator(".step-form")).toContainText("many");
-  await page.goBack();
-  await button(page, "Correct the event").click();
-  await page.getByLabel("People › Item 2 › Seats").fill("2");
-  await answer(page, "Correct and re-run");
-  await expect(runStatus(page)).toHaveText("Succeeded");
 });

@@ -42,7 +42,7 @@ export function Row({
   );
   const value = valueAt(step.settings, pointer);
   const change = useStable(onChange ?? ((next: unknown) => step.set(pointer, next)));
-  const mappable = step.at !== "trigger" || Boolean(schema["x-template"]);
+  const mappable = (step.at !== "trigger" && !schema["x-literal"]) || Boolean(schema["x-template"]);
   const input = useMemo(
     () => (
       <ValueInput

@@ -35,7 +35,7 @@ export function SubZapForm(): ReactNode {
               pointer="/zap"
               label="Zap to run"
               required
-              schema={{ type: "string", "x-choices": choices }}
+              schema={{ type: "string", "x-choices": choices, "x-literal": true }}
             />
             {callable.some((zap) => zap.slug === slug) && <Inputs slug={slug} />}
             <Strays known={callable.some((zap) => zap.slug === slug) ? ["zap", "inputs"] : ["zap"]} />

@@ -16,7 +16,7 @@ export const calleeOf = (slug: string) =>
   });
 
 /** What a zap asks of those that call it. */
-export function inputsOf({ trigger }: ZapDocument): { name: string; required?: boolean }[] {
+export function inputsOf({ trigger }: Pick<ZapDocument, "trigger">): { name: string; required?: boolean }[] {
   const inputs = trigger.use === CALLED && trigger.with?.inputs;
   return (Array.isArray(inputs) ? inputs : []).filter(
     (input: unknown) => isGroup(input) && input.name && typeof input.name === "string",

@@ -2,6 +2,7 @@ import type { ZapDocument } from "../api/document";
 import { allSteps } from "../api/tree";
 import type { Catalog, CatalogEntry } from "../api/types";
 import { entryOf } from "../form/schema";
+import { rarityOf } from "../integrations/usual";
 import { type Example, EXAMPLES } from "./examples";
 
 export interface Tile {
@@ -46,7 +47,7 @@ export function appsOf(zap: ZapDocument): string[] {
 /** An app with many triggers would push the others' out of sight. */
 function fewestFirst(triggers: CatalogEntry[]): CatalogEntry[] {
   const size = ({ app }: CatalogEntry): number => triggers.filter((other) => other.app === app).length;
-  return triggers.toSorted((a, b) => size(a) - size(b));
+  return triggers.toSorted((a, b) => size(a) - size(b) || rarityOf(a.key) - rarityOf(b.key));
 }
 
 /** The examples and the bare triggers that have every word of `search`, by shelf. */

@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { type DragEvent, type ReactNode, Suspense } from "react";
+import { type DragEvent, memo, type ReactNode, Suspense } from "react";
 
 import type { StepDocument } from "../../api/document";
 import { lanesOf, placeSteps } from "../../api/tree";
@@ -9,9 +9,9 @@ import { isWithin } from "../../form/values";
 import { lazyPage } from "../../lib/lazyPage";
 import { keyOf } from "../draft/stepKeys";
 import { useEditing } from "../editing";
-import { adderOf, useArranging } from "./arranging";
+import { adderOf, type Arranging, useArranging } from "./arranging";
 import { StepCard } from "./StepCard";
-import { isSameSpot } from "./steps";
+import { isSameSpot, type Spot } from "./steps";
 
 const Lanes = lazyPage(() => import("../tree/Lanes"), "Lanes");
 
@@ -66,12 +66,7 @@ export function StepList({ list, steps, title, adder, children }: Props): ReactN
             {...dropTarget((lower) => position + Number(lower))}
           >
             <div className="link-line" data-drop={dropsAt(position)}>
-              <Button
-                look="quiet"
-                icon={Plus}
-                label={`Add a step before step ${placed.index + 1}`}
-                onClick={() => addAt({ list, position })}
-              />
+              <Inserter list={list} position={position} number={placed.index + 1} addAt={addAt} />
             </div>
             <StepCard placed={placed} />
             {(step.use === "paths" || lanesOf(step).length > 0) && (
@@ -101,3 +96,12 @@ export function StepList({ list, steps, title, adder, children }: Props): ReactN
     </ol>
   );
 }
+
+const Inserter = memo(function Inserter(
+  props: Spot & Pick<Arranging, "addAt"> & { number: number },
+): ReactNode {
+  const { number, addAt, ...spot } = props;
+  return (
+    <Button look="quiet" icon={Plus} label={`Add a step before step ${number}`} onClick={() => addAt(spot)} />
+  );
+});

@@ -1,4 +1,5 @@
 import type { CatalogEntry } from "../../api/types";
+import { rarityOf } from "../../integrations/usual";
 
 export interface Group {
   value: string;
@@ -58,7 +59,8 @@ export function groupsOf(entries: CatalogEntry[], search: string): Group[] {
       miss(a) - miss(b) ||
       OWN_ORDER.indexOf(a.key) - OWN_ORDER.indexOf(b.key) ||
       size(b) - size(a) ||
-      groupOf(a).localeCompare(groupOf(b)),
+      groupOf(a).localeCompare(groupOf(b)) ||
+      rarityOf(a.key) - rarityOf(b.key),
   );
   return [...new Set(sorted.map(groupOf))].map((value) => ({
     value,

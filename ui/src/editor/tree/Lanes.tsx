@@ -25,11 +25,14 @@ const ADDERS: Partial<Record<Lane["kind"], string>> = {
 /** The lists of steps that hang under a step's card. */
 export function Lanes({ owner }: { owner: Placed }): ReactNode {
   const { catalog, draft, place } = useEditing();
-  const [folded, setFolded] = useState(false);
+  const [foldedOver, setFoldedOver] = useState<string>();
   const [card, lanes] = [keyOf(owner.step), lanesOf(owner.step)];
   const inside = allSteps({ steps: [owner.step] })
     .slice(1)
     .map(keyOf);
+  // It unfolds when a step comes or goes, which would otherwise happen unseen.
+  const folded = foldedOver === inside.join();
+  const setFolded = (wanted: boolean): void => setFoldedOver(wanted ? inside.join() : undefined);
   const holds = (at: typeof place): boolean =>
     at !== undefined && (inside.includes(at.card) || (at.card === card && at.path !== undefined));
   if (folded && holds(place)) setFolded(false);

@@ -31,8 +31,8 @@ export function PathCard({ owner: { step, index }, path }: { owner: Placed; path
   const [title, position] = [pathTitle(paths, path), `Path ${letterOf(path)} of step ${index + 1}`];
   const rules = rulesInWords(when, catalog, (text) => inWords(text, { catalog, zap: draft.document }));
   const inside = allSteps({ steps }).length;
-  const canSwapWith = (other: number): boolean =>
-    !fallback && Boolean(paths[other] && !paths[other].fallback);
+  // The fallback stays last.
+  const canSwapWith = (other: number): boolean => other in paths && !paths[Math.max(path, other)]!.fallback;
 
   function arrange(next: Branch[], open = place?.card === card ? paths[place.path ?? -1] : undefined): void {
     draft.change(

@@ -34,6 +34,7 @@ export interface Origin {
 }
 
 const ROUND = ["item", "number", "is_last"];
+const BEFORE_THE_ANSWER = ["url", "question", "expires_at"];
 const FAILURE: Schema = {
   properties: {
     failed: { description: "Whether the step failed" },
@@ -85,6 +86,10 @@ function stepOrigin(reader: Placed, other: Placed, sources: Sources, catalog: Ca
     also: (step.on_error ?? "stop") === "stop" || (inside && inside !== "error") ? undefined : FAILURE,
   };
   if (inside === "error") return { ...origin, value: undefined, schema: {} };
+  if (inside === "link") {
+    const properties = picked(origin.schema.properties, (key) => BEFORE_THE_ANSWER.includes(key));
+    return { ...origin, value: undefined, schema: { properties } };
+  }
   if (step.use !== "loop") return origin;
   const isRound = inside === "loop" || other === reader;
   const keep = (key: string): boolean => ROUND.includes(key) === isRound;

@@ -1,0 +1,57 @@
+import { answer, button, checkPage, deliver, expect, region, runStatus, test } from "./dashboard";
+import { each, fork, note, zapOf } from "./trees";
+
+test("a run shows its path, its rounds by the page, and a failure that it went on from", async ({
+  dashboard: page,
+  server,
+}) => {
+  const double = {
+    ...note("Double the seats", "{{ steps.each.item.seats * 2 }}"),
+    id: "double",
+    on_error: { steps: [note("apology")] },
+  };
+  const zap = await server.publish("zap", zapOf(fork([each(double)], [note("south")])));
+  const people = Array.from({ length: 45 }, (_, n) => ({
+    name: `Person ${n + 1}`,
+    seats: n === 32 ? "many" : n,
+  }));
+  await page.goto(`${server.url}/runs/${await deliver(server, zap, { country: "Norway", people })}`);
+  await expect(runStatus(page)).toHaveText("Succeeded");
+  const rounds = page.getByRole("group", { name: "Nordics" }).getByRole("group", { name: "Rounds" });
+  const lines = rounds.getByRole("button", { name: /^Round/ });
+  await expect(rounds).toContainText("45 rounds");
+  await expect(region(page, "Double the seats")).toContainText("Failed, and the run went on");
+  await expect(page.getByRole("group", { name: "Because it failed" })).toContainText("apology");
+  await checkPage(page, "run-tree");
+
+  await button(page, "Later rounds").click();
+  await expect(lines.first()).toContainText("Person 21");
+  await page.getByLabel("Go to round").fill("44");
+  await page.keyboard.press("Enter");
+  await expect(lines).toHaveText([/Round 44/, /Round 45/]);
+  await page.getByLabel("Only those with trouble").check();
+  await expect(lines).toHaveText([/Round 33.*Person 33/]);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await checkPage(page, "run-tree-phone");
+});
+
+test("the round that failed is the one that the inbox shows, and that is corrected", async ({
+  dashboard: page,
+  server,
+}) => {
+  const zap = await server.publish(
+    "zap",
+    zapOf(each(note("double", "{{ steps.each.item.seats | number }}"))),
+  );
+  const people = [{ seats: "1" }, { seats: "many" }, { seats: "3" }];
+  await page.goto(`${server.url}/runs/${await deliver(server, zap, { people })}`);
+  await expect(runStatus(page)).toHaveText("Failed");
+  await checkPage(page, "run-tree-failed");
+  await page.getByRole("link", { name: "Fix it in the inbox" }).click();
+  await expect(page.locator(".step-form")).toContainText("many");
+  await page.goBack();
+  await button(page, "Correct the event").click();
+  await page.getByLabel("People › Item 2 › Seats").fill("2");
+  await answer(page, "Correct and re-run");
+  await expect(runStatus(page)).toHaveText("Succeeded");
+});
