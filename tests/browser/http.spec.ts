@@ -43,5 +43,6 @@ test("a Slack message is connected and written with clicks", async ({ dashboard:
   await answer(page, "Save and test");
   await insertField(page, "Message", "company");
   await expectSaved(server).toMatchObject({ text: "{{ trigger.body.company }}" });
+  await expect(box(page, "Message")).toHaveAccessibleDescription("R&D <Labs>");
   await checkPage(page, "slack-message");
 });

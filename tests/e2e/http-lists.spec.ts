@@ -68,6 +68,8 @@ test("a list is never passed on in part", async ({ server, sink }) => {
   expect(await cause()).toContain("people, meta.tags, firms");
   sink.script({ body: "<html>Sign in</html>" });
   expect(await cause()).toContain("not JSON");
+  sink.script({ body: '[{"id":1},]' });
+  expect(await cause()).toMatch(/JSON cannot be read.*line 1/);
   sink.script({ body: items(2) }, { status: 404 });
   expect((await read()).steps[0].output.items).toEqual(items(2));
 });

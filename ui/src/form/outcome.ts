@@ -56,6 +56,12 @@ function remarkOnFit(schema: Schema, value: unknown): Remark | undefined {
   return length < limit * NEAR_THE_LIMIT ? undefined : { tone: "warn", text: `Near the limit: ${size}` };
 }
 
+/** Slack's escapes are never seen by those who read the message. */
+function asShown(text: string, schema: Schema): string {
+  if (schema["x-escape"] !== "slack") return text;
+  return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+}
+
 export function outcomeOf(step: StepState, pointer: string, schema: Schema, required = false): Outcome {
   const value = valueAt(step.settings, pointer);
   const previewed = valueAt(step.previewed, pointer);
@@ -67,7 +73,7 @@ export function outcomeOf(step: StepState, pointer: string, schema: Schema, requ
     return { remark: remarkOnFit(schema, isTemplate(value) ? inWords(value, step) : value) };
   if (!step.preview || !isTemplate(previewed)) return {};
   const found = valueAt(step.preview.input, pointer);
-  const result = glimpse(fileNames(found) ?? textOf(found));
+  const result = glimpse(fileNames(found) ?? asShown(textOf(found), schema));
   if (step.preview.pending.includes(pointer))
     return { result, remark: { tone: "idle", text: "Known once the earlier step has run" } };
   return { result, remark: remarkOnFit(schema, found) ?? remarkOnGaps(step, previewed, found) };

@@ -1,9 +1,12 @@
 //! Finds the list in a reply.
 
-use leadwire_sdk::{Failure, Outcome, expr::describe};
+use leadwire_sdk::{
+    Failure, Outcome,
+    expr::{describe, json},
+};
 use serde_json::Value;
 
-use crate::path;
+use crate::{media::looks_like_json, path};
 
 const USUAL_NAMES: [&str; 5] = ["items", "data", "results", "records", "value"];
 const MAX_NAMED: usize = 12;
@@ -19,6 +22,9 @@ pub fn take(body: &mut Value, written: &str) -> Outcome<Vec<Value>> {
     let place = if written.is_empty() { String::new() } else { format!(" at “{written}”") };
     let lists = lists_in(body, "", 2);
     let message = match (&*body, lists.len()) {
+        (Value::String(text), _) if let (true, Err(error)) = (looks_like_json(text), json::parse(text)) => {
+            format!("The reply's JSON cannot be read: {error}")
+        }
         (Value::String(_), _) => "The reply is not JSON, so it has no list of items.".into(),
         (Value::Array(_), _) => {
             format!("The reply has no list{place}. It is a list itself, so leave this empty.")
@@ -43,7 +49,7 @@ fn guess(body: &Value) -> Option<String> {
         lists.retain(|name| USUAL_NAMES.contains(&name.as_str()));
     }
     let [only] = lists[..] else { return None };
-    Some(leadwire_sdk::expr::json::pointer("", only))
+    Some(json::pointer("", only))
 }
 
 fn lists_in(value: &Value, prefix: &str, depth: usize) -> Vec<String> {

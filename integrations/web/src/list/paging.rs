@@ -44,11 +44,11 @@ pub struct Paging {
     by: By,
     /// For an address or a cursor, the reply's field that holds it, such as paging.next. For the last item, its field: usually id.
     #[serde(default)]
-    #[schemars(title = "Field")]
+    #[schemars(title = "Paging field")]
     field: String,
     /// The URL's parameter that takes the cursor, the id or the number. For numbers it is usually page or offset.
     #[serde(default)]
-    #[schemars(title = "Parameter")]
+    #[schemars(title = "Paging parameter")]
     parameter: String,
 }
 

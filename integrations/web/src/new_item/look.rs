@@ -86,6 +86,10 @@ impl NewItem {
                 {
                     return Ok(unseen);
                 }
+                Err(mut failure) if &*failure.code == list::TOO_LONG && !self.newest_first => {
+                    failure.message += " If its newest items come first, say so under More options.";
+                    return Err(failure);
+                }
                 Err(failure) => return Err(failure),
             };
             if is_first {

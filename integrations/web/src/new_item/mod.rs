@@ -43,7 +43,7 @@ pub struct NewItem {
     every: Option<Span>,
     /// An item also starts a run when this field of it has a new value, such as updated_at.
     #[serde(default)]
-    #[schemars(title = "Run again when this field changes", extend("x-advanced" = true))]
+    #[schemars(title = "Change field", extend("x-advanced" = true))]
     changed: String,
     /// How to read a list that comes in pages.
     #[schemars(title = "Pages", extend("x-advanced" = true))]

@@ -49,8 +49,11 @@ export function ConnectionPicker({ card, entry, chosen }: Props): ReactNode {
     <Field
       label="Connection"
       error={current ? (current.problem ?? undefined) : lacking}
-      optional={optional}
-      help={fitting.length === 0 && !optional && `You have no ${typeTitle} connection yet.`}
+      help={
+        optional
+          ? !listed && "This works without one too."
+          : !listed && `You have no ${typeTitle} connection yet.`
+      }
     >
       {(control) => (
         <div className="connection-picker">
