@@ -55,3 +55,19 @@ test("the round that failed is the one that the inbox shows, and that is correct
   await answer(page, "Correct and re-run");
   await expect(runStatus(page)).toHaveText("Succeeded");
 });
+
+test("a failure inside a sub-zap leads to that zap's field", async ({ dashboard: page, server }) => {
+  await server.publish("count", {
+    name: "Count",
+    trigger: { use: "zap.called", with: { inputs: [{ name: "seats" }] } },
+    steps: [note("read", "{{ trigger.inputs.seats | number }}")],
+  });
+  const call = { use: "sub_zap", with: { zap: "count", inputs: { seats: "{{ trigger.body.seats }}" } } };
+  const zap = await server.publish("zap", zapOf(call));
+  await page.goto(`${server.url}/runs/${await deliver(server, zap, { seats: "many" })}`);
+  const field = "/zaps/count?step=read&field=%2Fvalues%2Ftext";
+  await expect(page.getByRole("link", { name: "Edit Text in the zap" })).toHaveAttribute("href", field);
+  await page.getByRole("link", { name: "Fix it in the inbox" }).click();
+  await page.getByRole("link", { name: "Edit that zap" }).click();
+  await expect(page.getByRole("textbox", { name: "text", exact: true })).toBeFocused();
+});

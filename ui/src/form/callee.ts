@@ -26,6 +26,9 @@ export function inputsOf({ trigger }: Pick<ZapDocument, "trigger">): { name: str
 /** What a zap gives back, with a note in each value's place. */
 export function resultsOf(zap: ZapDocument | undefined): Settings {
   const returns = zap ? allSteps(zap).filter(({ use }) => use === "return") : [];
-  const names = returns.flatMap((step) => entriesOf(step.with?.values) ?? []).map(([name]) => name);
+  const names = returns
+    .flatMap((step) => entriesOf(step.with?.values) ?? [])
+    .map(([name]) => name)
+    .filter(Boolean);
   return Object.fromEntries(names.map((name) => [name, "Known once it has run"]));
 }

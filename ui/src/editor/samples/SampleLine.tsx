@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 
 import type { Sample } from "../../api/samples";
 import { Badge } from "../../components/Badge";
+import { CALLED } from "../../form/callee";
 import { TRIGGER, useEditing } from "../editing";
 
 export const ORIGINS: Record<Sample["origin"], string> = {
@@ -13,9 +14,13 @@ export const ORIGINS: Record<Sample["origin"], string> = {
 };
 
 export function SampleBadge(): ReactNode {
-  const { chosen, isReal, looking } = useEditing().sampling;
+  const { draft, sampling } = useEditing();
+  const { chosen, isReal, looking } = sampling;
   if (looking) return null;
   if (!chosen) return <Badge tone="warn">No sample</Badge>;
+  // No service stands behind this trigger: its values are made from its inputs' names.
+  if (chosen.origin === "source" && draft.document.trigger.use === CALLED)
+    return <Badge>Made-up sample</Badge>;
   return (
     <Badge tone={isReal ? "good" : chosen.origin === "example" ? "warn" : "idle"}>
       {isReal ? "Real" : ORIGINS[chosen.origin]} sample

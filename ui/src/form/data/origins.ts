@@ -105,10 +105,9 @@ export function originsOf(sources: Sources, catalog: Catalog | undefined): Origi
     root: ["trigger"],
     group: entryOf(catalog, zap.trigger.use)?.title ?? "Trigger",
     value: sample,
-    schema:
-      zap.trigger.use === CALLED
-        ? { properties: { inputs: schemaOf(inputsOf(zap).map(({ name }) => name)) } }
-        : outputOf(zap.trigger, catalog),
+    schema: zap.trigger.use === CALLED ? {} : outputOf(zap.trigger, catalog),
+    // An input may be newer than the sample.
+    also: { properties: { inputs: schemaOf(inputsOf(zap).map(({ name }) => name)) } },
   };
   const all = placeSteps(zap);
   const reader = at === "trigger" ? undefined : all[at];

@@ -22,6 +22,7 @@ import { withValue } from "../../form/values";
 import { editorLink, outputsAtFault } from "../runs/fault";
 
 import { sizeOf } from "./GroupRow";
+import { InSubZap } from "./InSubZap";
 import { OtherChanges } from "./OtherChanges";
 import { Preview } from "./Preview";
 import { useExampleRun } from "./useExampleRun";
@@ -127,11 +128,17 @@ function FieldAtFault({ group, draft }: { group: Group; draft: Draft }): ReactNo
       )}
     </Loaded>
   );
-  if (group.pointer) return form;
   return (
-    <details className="more-values">
-      <summary>No one field is at fault. Show all the settings</summary>
-      {form}
-    </details>
+    <>
+      {example.data && <InSubZap run={example.data} />}
+      {group.pointer ? (
+        form
+      ) : (
+        <details className="more-values">
+          <summary>No one field is at fault. Show all the settings</summary>
+          {form}
+        </details>
+      )}
+    </>
   );
 }
