@@ -1,6 +1,6 @@
 //! What a run's journal holds. Page 0 is the event, and each later page is a list of entries.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use leadwire_sdk::{Candidate, Done, Failure, FailureClass, Nature, Written};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub(crate) enum Entry {
     Chosen(Choice),
     /// A failure that an earlier run of the chain went on from, by its effect's place.
     Handled(String, Box<Failure>),
-    /// The run has been held because its loops' items are not its chain's. If it goes on, a person has allowed that.
+    /// The run has been held because its paths or its loops' items are not its chain's. If it goes on, a person has allowed that.
     MayDiffer,
 }
 
@@ -135,7 +135,7 @@ pub(crate) struct Journal {
     pub may_differ: bool,
     positions: HashMap<String, usize>,
     /// By place. A place has several if its step has been replaced.
-    inherited_at: HashMap<String, Vec<usize>>,
+    inherited_at: BTreeMap<String, Vec<usize>>,
 }
 
 impl StepRecord {
@@ -221,6 +221,16 @@ impl Journal {
             .iter()
             .map(|index| &self.inherited[*index])
             .find(|effect| effect.uses == uses)
+    }
+
+    /// The inherited effects of the step at `place`, its rounds and its sub-zap.
+    pub fn inherited_within<'a>(&'a self, place: &str) -> impl Iterator<Item = &'a Inherited> + use<'a> {
+        // What follows an id is nothing, `.`, `/` or `:`.
+        let ranges = [("", "\0"), (".", "0"), (":", ";")]
+            .map(|(from, to)| format!("{place}{from}")..format!("{place}{to}"));
+        let indexes =
+            ranges.into_iter().flat_map(|range| self.inherited_at.range(range)).flat_map(|(_, at)| at);
+        indexes.map(|index| &self.inherited[*index])
     }
 
     /// The first step that asks which of several records to use, or else that failed the run.

@@ -69,7 +69,7 @@ fn item(key: String, count: u64, zap: (String, String), run: RunRow, oldest: &Ru
         Some(Hold::SeveralMatches) => "Several records match".into(),
         Some(Hold::Ceiling) => "The hourly ceiling was reached".into(),
         Some(Hold::Flood) => "A sudden flood of changes".into(),
-        Some(Hold::ChangedSteps) => "A step that was carried out is no longer in the zap".into(),
+        Some(Hold::ChangedSteps) => "A step that was carried out is no longer in the zap, or on the run's way".into(),
     };
     Ok(InboxItem {
         cause: key,

@@ -8,6 +8,7 @@ mod answer;
 mod backoff;
 pub(crate) mod core;
 mod core_reply;
+mod diverge;
 mod effect;
 mod order;
 mod own_write;
@@ -59,6 +60,8 @@ pub(crate) struct Course {
     journal: Journal,
     /// The versions of sub-zaps, by the place of the step that calls them.
     callees: HashMap<String, Arc<Version>>,
+    /// How it has left the way of its re-run chain.
+    diverged: Option<String>,
     next_page: i64,
     last_page: String,
     /// The size of the event and the pages.
@@ -72,6 +75,7 @@ impl Course {
             walk,
             journal: Journal::default(),
             callees: HashMap::new(),
+            diverged: None,
             next_page: 1,
             last_page: String::new(),
             bytes,

@@ -1,7 +1,6 @@
 //! Answering an effect from the journal or the re-run chain. What neither knows becomes due.
 
 use leadwire_sdk::{Done, Nature, Route, erased::Opaque};
-use leadwire_store::{Hold, State};
 use leadwire_zap::{Effect, Reached, Reply, place::FOLLOW_UP};
 use serde_json::Value;
 
@@ -112,22 +111,18 @@ impl Run {
         }
         let inherited = journal.inherited(&task.id, &task.at.step.uses);
         let is_other_item = inherited.is_some_and(|effect| effect.items != task.at.items);
-        let is_read = inherited.is_some_and(|effect| effect.nature == Nature::Read);
-        if is_other_item && !is_read && !journal.may_differ {
-            let reason = format!(
-                "The loop's list has changed. The step “{}” has already been carried out in this round, for another \
-                 item. Going on would take that as done for the item that the round has now.",
-                task.at.step.label()
-            );
-            return self.wait(record, State::Held { hold: Hold::ChangedSteps, reason });
+        let inherited = inherited.filter(|effect| !is_other_item || effect.nature != Nature::Read);
+        let reused = inherited.filter(|effect| effect.reuse).map(|effect| effect.done.clone());
+        if is_other_item && inherited.is_some() {
+            self.note_other_item(&task.at);
         }
-        match inherited.filter(|effect| effect.reuse && !(is_other_item && is_read)) {
-            Some(effect) => {
-                let done = effect.done.clone();
+        match (self.divergence(), reused) {
+            (Some(held), _) => self.wait(record, held),
+            (None, Some(done)) => {
                 let done = self.note_done(StepRecord { note: Some(REUSED.into()), ..record }, done);
                 self.go_on(task, done);
             }
-            None => self.due.push(Due { task, record, work }),
+            (None, None) => self.due.push(Due { task, record, work }),
         }
     }
 }

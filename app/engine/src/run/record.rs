@@ -36,6 +36,9 @@ impl Unsaved {
 
 impl Run {
     pub(super) fn note_computed(&mut self, Computed { at, input, missing, outcome }: Computed) {
+        if let Computation::Passed { output, .. } = &outcome {
+            self.check_paths(&at, output);
+        }
         let known = self.course.journal.step(&at.place).map(|step| step.last.status);
         let is_news = match outcome {
             Computation::Began => known.is_none(),
@@ -84,6 +87,10 @@ impl Run {
         let step = &at.step;
         if let Some(action) = self.engine.registry.actions.get(step.uses.as_str()) {
             mask_input(&action.schema, &mut input);
+        } else if let Some((core, settings)) =
+            crate::steps::all().get(step.uses.as_str()).zip(input.as_object_mut())
+        {
+            settings.retain(|key, _| core.schema["properties"][key]["x-unrecorded"] != true);
         }
         let (name, parent, branch) = (step.name.clone(), step.parent.clone(), step.branch.clone());
         let start = StepStart {

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use leadwire_expr::did_you_mean;
-use leadwire_sdk::{Direct, Event, Failure, Outcome, Registry, Source, SourceContext, Watcher, decode};
+use leadwire_sdk::{
+    Direct, Event, Failure, Health, Outcome, Registry, Source, SourceContext, Watcher, decode,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -69,9 +72,14 @@ impl Source for Called {
         String::new()
     }
 
-    async fn watch(_: Arc<Direct>, _: Vec<Watcher<Self>>, context: SourceContext) -> Outcome<()> {
+    async fn watch(_: Arc<Direct>, watchers: Vec<Watcher<Self>>, context: SourceContext) -> Outcome<()> {
+        watchers.iter().for_each(|watcher| watcher.outlet.report(Health::Working));
         context.stop.cancelled().await;
         Ok(())
+    }
+
+    fn manual_event(&self, _: Timestamp) -> Option<Event> {
+        Some(Event::new(json!({ "inputs": {} })))
     }
 
     async fn samples(&self, _: Arc<Direct>) -> Outcome<Vec<Event>> {

@@ -3,7 +3,7 @@
 //! `each.3/lead` is in the third round of `each`, and `call:lead` is in the sub-zap that `call` runs.
 //! A step's second effect has a suffix.
 
-use crate::{Zap, core_steps::LOOP};
+use crate::{StepRef, Zap, compiled::Kind, core_steps::LOOP};
 
 /// Ends the place of a step's second write.
 pub const FOLLOW_UP: &str = "/follow-up";
@@ -52,6 +52,18 @@ pub fn shape(effect: &str) -> String {
 }
 
 impl Zap {
+    /// The steps inside the paths of the step with this id, each with its path's name.
+    pub fn steps_in_paths(&self, id: &str) -> impl Iterator<Item = (&str, &StepRef)> {
+        let branches = match self.steps.iter().find(|step| step.info.id == id).map(|step| &step.kind) {
+            Some(Kind::Paths(paths)) => paths.branches.as_slice(),
+            _ => &[],
+        };
+        branches.iter().flat_map(|path| {
+            let inside = path.steps.iter().flat_map(|first| &self.steps[*first..self.steps[*first].end]);
+            inside.map(|step| (path.name.as_str(), &step.info))
+        })
+    }
+
     /// Whether it has a step with this [`shape`] and `use`.
     pub fn has_step(&self, shape: &str, uses: &str) -> bool {
         let find = |id: &str| self.steps.iter().map(|step| &step.info).find(|step| step.id == id);
