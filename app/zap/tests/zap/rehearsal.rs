@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use leadwire_expr::Verdict;
-use leadwire_zap::{Document, Next, Rehearsal, Walk, Zap};
+use leadwire_zap::{Document, Ending, Next, Rehearsal, Reply, Walk, Zap};
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -32,9 +32,10 @@ fn rehearse(steps: &str, event: Option<Value>) -> Rehearsal {
 #[test]
 fn fills_in_a_step_as_a_run_does() {
     let (event, output) = (json!({ "a": "yes" }), json!({ "url": "https://example.com", "id": "80" }));
-    let mut walk = Walk::new(Arc::new(compile(&with_steps(CHAIN)).unwrap()), &event);
-    walk.advance();
-    walk.complete(&output);
+    let mut walk =
+        Walk::new(Arc::new(compile(&with_steps(CHAIN)).unwrap()), &event, jiff::Timestamp::UNIX_EPOCH);
+    let Next::Effect(first) = walk.advance() else { panic!() };
+    walk.complete(&first.at.place, Reply::Output(output.clone()));
     let Next::Effect(effect) = walk.advance() else { panic!() };
 
     let mut rehearsal = rehearse(CHAIN, Some(event));
@@ -97,9 +98,9 @@ fn a_test_of_one_step_minds_no_other() {
 
     let given = Map::from_iter([("lead".into(), json!({ "url": "https://example.com" }))]);
     let zap = Zap::for_test(&draft, &catalog(), Some("post"), given).unwrap();
-    let mut walk = Walk::new(Arc::new(zap), &json!({}));
+    let mut walk = Walk::new(Arc::new(zap), &json!({}), jiff::Timestamp::UNIX_EPOCH);
     let Next::Effect(effect) = walk.advance() else { panic!() };
     assert_eq!(effect.input, json!({ "url": "https://example.com" }));
-    walk.complete(&Value::Null);
-    assert_eq!(walk.advance(), Next::End);
+    walk.complete(&effect.at.place, Reply::Output(Value::Null));
+    assert_eq!(walk.advance(), Next::End(Ending::Finished));
 }

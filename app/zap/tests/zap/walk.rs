@@ -1,7 +1,8 @@
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
+use jiff::Timestamp;
 use leadwire_expr::json::parse;
-use leadwire_zap::{Computation, Next, Walk};
+use leadwire_zap::{Computation, Computed, Effect, Ending, Fault, Next, Reply, Walk, place};
 use serde_json::{Value, json};
 
 use crate::catalog::{compile, with_steps};
@@ -25,7 +26,7 @@ const STEPS: &str = r#"
 "#;
 
 fn walk(steps: &str, event: &Value) -> Walk {
-    Walk::new(Arc::new(compile(&with_steps(steps)).unwrap()), event)
+    Walk::new(Arc::new(compile(&with_steps(steps)).unwrap()), event, Timestamp::UNIX_EPOCH)
 }
 
 fn outcome(walk: &mut Walk) -> Computation {
@@ -44,22 +45,22 @@ fn walks_a_zap_to_its_end() {
 
     let Next::Computed(filter) = walk.advance() else { panic!() };
     assert_eq!(filter.input, json!({ "all": [{ "left": " 12", "op": "greater_than", "right": 9 }] }));
-    assert_eq!(filter.outcome, Computation::Passed { why: "Seats (\" 12\") is greater than 9.".into() });
+    let why = Some("Seats (\" 12\") is greater than 9.".into());
+    assert_eq!(filter.outcome, Computation::Passed { why, output: Value::Null });
 
     let Next::Effect(lead) = walk.advance() else { panic!() };
-    assert_eq!((lead.step.id.as_str(), lead.step.connection.as_deref()), ("lead", Some("crm")));
+    assert_eq!((lead.at.place.as_str(), lead.at.step.connection.as_deref()), ("lead", Some("crm")));
     assert_eq!(
         lead.input,
         json!({ "fields": { "Description": event["note"], "Title": null, "PostalCode": "02134" } })
     );
     assert_eq!(lead.missing, ["trigger['Job title']"]);
-    assert_eq!(walk.advance(), Next::Effect(lead), "an effect waits until it is completed");
-    walk.complete(&json!({ "id": "00Q1" }));
+    assert_eq!(walk.advance(), Next::Idle, "an effect waits until it is completed");
+    walk.ask_again();
+    assert_eq!(walk.advance(), Next::Effect(lead));
+    walk.complete("lead", Reply::Output(json!({ "id": "00Q1" })));
 
-    // A walk is owned, so it can go on elsewhere.
-    let (mut walk, next) = std::thread::spawn(move || (walk.clone(), walk.advance())).join().unwrap();
-    assert_eq!(walk.advance(), next);
-    let Next::Effect(post) = next else { panic!() };
+    let Next::Effect(post) = walk.advance() else { panic!() };
     let expected = json!({
         "url": "https://example.com/00Q1?note=R%26D%20says%20%22hi%22%0Ahttps%3A%2F%2Fexample.org%2Fa",
         "method": "POST",
@@ -68,8 +69,8 @@ fn walks_a_zap_to_its_end() {
         "json": { "ids": [9007199254740993_u64] },
     });
     assert_eq!(post.input, expected);
-    walk.complete(&Value::Null);
-    assert_eq!([walk.advance(), walk.advance()], [Next::End, Next::End]);
+    walk.complete(&post.at.place, Reply::Output(Value::Null));
+    assert_eq!(walk.advance(), Next::End(Ending::Finished));
 }
 
 #[test]
@@ -78,11 +79,11 @@ fn a_filter_that_does_not_pass_ends_the_walk_and_says_why() {
     assert!(
         matches!(outcome(&mut stopped), Computation::Stopped { why } if why.contains("\"many\" is not a number"))
     );
-    assert_eq!(stopped.advance(), Next::End);
+    assert!(matches!(stopped.advance(), Next::End(Ending::Stopped { .. })));
 
     let mut unclear = walk(STEPS, &json!({ "seats": "1,200" }));
     assert!(matches!(outcome(&mut unclear), Computation::Failed { pointer, .. } if pointer == "/all/0"));
-    assert_eq!(unclear.advance(), Next::End);
+    assert!(matches!(unclear.advance(), Next::End(Ending::Failed(_))));
 }
 
 #[test]
@@ -112,12 +113,65 @@ fn an_input_that_cannot_be_made_fails_at_its_field() {
         );
         let Computation::Failed { pointer, message } = outcome(&mut walk) else { panic!("{with}") };
         assert!(pointer == at && message.contains(words), "{pointer}: {message}");
-        assert_eq!(walk.advance(), Next::End);
+        assert!(matches!(walk.advance(), Next::End(Ending::Failed(_))));
+    }
+}
+
+const NESTED: &str = r#"
+  - id: outer
+    use: loop
+    with: { over: "{{ trigger.rows }}", parallel: 2, collect: "{{ steps.inner.results }}" }
+    steps:
+      - id: inner
+        use: loop
+        with: { over: "{{ steps.outer.item }}", parallel: 3, collect: "{{ steps.post }}" }
+        steps:
+          - { id: post, use: http.request, with: { url: a, json: "{{ steps.inner.item }}" } }
+"#;
+
+/// Answers one open effect at a time, and fails the one for `bad`. Gives the places, the last output and the end.
+fn play(pick: fn(usize) -> usize, bad: i64) -> (BTreeSet<String>, Value, Ending) {
+    let mut walk = walk(NESTED, &json!({ "rows": [[1, 2, 3, 4], [5, 6], [7]] }));
+    let (mut open, mut places, mut last) = (Vec::new(), BTreeSet::new(), Value::Null);
+    loop {
+        match walk.advance() {
+            Next::Effect(effect) => open.push(effect),
+            Next::Computed(Computed { outcome: Computation::Passed { output, .. }, .. }) => last = output,
+            Next::Computed(_) => {}
+            Next::End(ending) => return (places, last, ending),
+            Next::Idle => {
+                let Effect { at, input, .. } = open.remove(pick(open.len()));
+                let fault = Fault { place: at.place.clone(), code: "BAD".into(), message: String::new() };
+                let reply = if input["json"] == bad {
+                    Reply::Failed(fault)
+                } else {
+                    Reply::Output(input["json"].clone())
+                };
+                walk.complete(&at.place, reply);
+                assert!(places.insert(at.place), "an effect is given once");
+            }
+        }
     }
 }
 
 #[test]
-#[should_panic(expected = "no effect is waiting")]
-fn a_step_cannot_be_skipped_by_completing_it_unasked() {
-    walk(STEPS, &json!({})).complete(&json!({}));
+fn the_order_of_answers_changes_neither_the_rounds_nor_their_results() {
+    for pick in [|_| 0, |open| open - 1, |open| open / 2] as [fn(usize) -> usize; 3] {
+        let (places, output, _) = play(pick, 0);
+        assert_eq!((places.len(), &output["results"]), (7, &json!([[1, 2, 3, 4], [5, 6], [7]])));
+
+        let (places, _, ending) = play(pick, 2);
+        let rounds = [(1, 1), (1, 2), (1, 3), (2, 1), (2, 2)];
+        assert_eq!(places, rounds.map(|(outer, inner)| format!("outer.{outer}/inner.{inner}/post")).into());
+        assert!(matches!(ending, Ending::Failed(fault) if fault.place == "outer.1/inner.2/post"));
+    }
+}
+
+#[test]
+fn a_place_names_its_step_its_rounds_and_its_caller() {
+    let effect = "each.3/call:inner.12/lead/follow-up";
+    assert_eq!(place::rounds(effect).collect::<Vec<_>>(), [("each", 3), ("each.3/call:inner", 12)]);
+    assert_eq!((place::own_id(effect), place::caller(effect)), ("call", Some("each.3/call")));
+    assert_eq!(place::shape(effect), "each/call:inner/lead");
+    assert_eq!(["ok/answer", "each.1/answer"].map(place::of_step), ["ok", "each.1/answer"]);
 }
