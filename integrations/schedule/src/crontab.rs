@@ -123,3 +123,6 @@ impl Days {
         if self.either { by_month || by_week } else { by_month && by_week }
     }
 }
+
+#[cfg(test)]
+mod properties;

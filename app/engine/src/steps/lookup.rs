@@ -31,7 +31,7 @@ pub(super) struct Lookup {
     #[serde(default, rename = "match")]
     rule: Rule,
     /// Each row has the value to match, and then what it gives.
-    #[schemars(title = "Table", extend("x-in-yaml" = "A list of rows such as `[DE, Europe]`, 5,000 at most."))]
+    #[schemars(title = "Table", extend("x-unrecorded" = true, "x-in-yaml" = "A list of rows such as `[DE, Europe]`, 5,000 at most."))]
     table: Vec<Vec<Value>>,
     /// Names for the columns after the first, if a row gives several values.
     #[schemars(title = "Columns")]

@@ -4,19 +4,16 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{
-    Applied, Arguments,
-    convert::whole,
-    parameter::{Choices, choice},
-};
+use super::{Applied, Arguments, convert::whole, parameter::Choices};
 use crate::{
-    Moment, Number, ReadError, as_text, describe, is_empty,
+    as_text, describe, is_empty,
     template::check_length,
     value::{comparable, equals_any, quote},
 };
 
 const MAX_PARTS: usize = 100_000;
-pub(super) const ORDERS: Choices = &[("ascending", "Lowest first"), ("descending", "Highest first")];
+pub(super) const SEPARATORS: Choices =
+    &[(", ", "Comma"), (";", "Semicolon, for a multi-select picklist"), ("\n", "New line"), (" ", "Space")];
 
 pub(super) fn bounded<T>(parts: impl Iterator<Item = T>) -> Result<Vec<T>, String> {
     let parts: Vec<T> = parts.take(MAX_PARTS + 1).collect();
@@ -42,6 +39,12 @@ pub(super) fn split(input: &Value, arguments: &Arguments) -> Applied {
         return Ok(parts.into());
     }
     Ok(at(&parts, whole(&arguments[1], "part")?).copied().into())
+}
+
+pub(super) fn lines(input: &Value, _: &Arguments) -> Applied {
+    let text = as_text(input);
+    let lines = bounded(text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()))?;
+    Ok(lines.into())
 }
 
 fn at<T>(items: &[T], position: isize) -> Option<&T> {
@@ -117,51 +120,4 @@ pub(super) fn unique(input: &Value, arguments: &Arguments) -> Applied {
     let is_new = |key: &Value| by_field && is_empty(key) || seen.insert(comparable(key, false).into_owned());
     let new: Vec<bool> = column(input, &arguments[0])?.into_iter().map(is_new).collect();
     Ok(items(input).iter().zip(new).filter(|(_, is_new)| *is_new).map(|(item, _)| item.clone()).collect())
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Number(Number),
-    Time(jiff::SignedDuration),
-    Text(String),
-}
-
-/// The positions of the values that are not empty, from the lowest. Equal ones keep their order.
-fn ranked(values: &[&Value], descending: bool) -> Result<Vec<usize>, String> {
-    let filled: Vec<usize> = (0..values.len()).filter(|&at| !is_empty(values[at])).collect();
-    let all_as = |read: fn(&Value) -> Result<Rank, ReadError>| {
-        let is_other = |rank: &Result<Rank, ReadError>| matches!(rank, Err(ReadError::Invalid(_)));
-        let ranks = filled.iter().map(|&at| Some(read(values[at])).filter(|rank| !is_other(rank)));
-        ranks.collect::<Option<Result<Vec<Rank>, ReadError>>>()
-    };
-    let ranks = all_as(|value| Number::read(value).map(Rank::Number))
-        .or_else(|| all_as(|value| Moment::read(value, None).map(|moment| Rank::Time(moment.since_1970()))))
-        .unwrap_or_else(|| {
-            Ok(filled.iter().map(|&at| Rank::Text(comparable(values[at], false).into())).collect())
-        });
-    let mut pairs: Vec<(Rank, usize)> =
-        ranks.map_err(|doubt| doubt.to_string())?.into_iter().zip(filled).collect();
-    pairs.sort_by(|(a, _), (b, _)| if descending { b.cmp(a) } else { a.cmp(b) });
-    Ok(pairs.into_iter().map(|(_, at)| at).collect())
-}
-
-pub(super) fn sort(input: &Value, arguments: &Arguments) -> Applied {
-    let keys = column(input, &arguments[0])?;
-    let order = ranked(&keys, choice(&arguments[1], ORDERS, "order")? == "descending")?;
-    let empty = (0..keys.len()).filter(|&at| is_empty(keys[at]));
-    Ok(order.into_iter().chain(empty).map(|at| items(input)[at].clone()).collect())
-}
-
-pub(super) fn extreme(input: &Value, arguments: &Arguments, highest: bool) -> Applied {
-    let values = column(input, &arguments[0])?;
-    let can_rank = |value: &Value| {
-        let is_invalid = |error: Option<ReadError>| matches!(error, Some(ReadError::Invalid(_)));
-        is_empty(value)
-            || !is_invalid(Number::read(value).err())
-            || !is_invalid(Moment::read(value, None).err())
-    };
-    if let Some(other) = values.iter().find(|value| !can_rank(value)) {
-        return Err(format!("{} is neither a number nor a date", describe(other)));
-    }
-    Ok(ranked(&values, highest)?.first().map(|&at| values[at].clone()).into())
 }

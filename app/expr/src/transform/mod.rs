@@ -13,6 +13,8 @@ mod list;
 mod markdown;
 mod math;
 mod name;
+mod numbering;
+mod order;
 mod parameter;
 mod pattern;
 mod phone;

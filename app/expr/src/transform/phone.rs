@@ -1,13 +1,10 @@
-//! Phone numbers. The numbering plans are loaded when the first number is checked.
+//! Phone numbers, as people write them.
 
-use phonenumber::{
-    Mode, PhoneNumber,
-    country::{Id, Source},
-};
+use phonenumber::{Mode, PhoneNumber, country::Id};
 use serde_json::Value;
 
 use super::{
-    Applied, Arguments,
+    Applied, Arguments, numbering,
     parameter::{Choices, choice},
     pattern::fixed,
 };
@@ -45,27 +42,18 @@ fn read(input: &Value, home: &Value) -> Result<(PhoneNumber, Option<String>), St
     let (has_plus, written) = (parts.name("plus").is_some(), &parts["number"]);
     let written = if has_plus { written.replace("(0)", "") } else { written.to_owned() };
     let digits: String = written.chars().filter(char::is_ascii_digit).collect();
-    // Given a home country, the library strips its trunk prefix from foreign numbers too: the 1 of +49 151.
-    let abroad = |digits: &str| phonenumber::parse(None, format!("+{digits}")).ok();
-    let number = if has_plus {
-        abroad(&digits)
+    let mut readings = if has_plus {
+        Vec::from_iter(numbering::international(&digits))
     } else {
         let unknown =
             || format!("{} has no + and country code, so its country must be named", describe(input));
-        let number = phonenumber::parse(Some(country(home)?.ok_or_else(unknown)?), &digits).ok();
-        number.and_then(|number| match number.code().source() {
-            Source::Idd => abroad(&digits[dialled_prefix(&digits, &number)?..]),
-            _ => Some(number),
-        })
+        numbering::dialled_in(country(home)?.ok_or_else(unknown)?, &digits)
     };
-    let number = number.filter(PhoneNumber::is_valid).ok_or_else(invalid)?;
-    Ok((number, parts.name("extension").map(|extension| extension.as_str().to_owned())))
-}
-
-/// The length of the 00 or 011 before a country code.
-fn dialled_prefix(digits: &str, number: &PhoneNumber) -> Option<usize> {
-    let code = number.code().value().to_string();
-    (2..digits.len()).find(|&at| digits[at..].starts_with(&code) && &digits[..at] != "01")
+    if let [one, other] = readings.as_slice() {
+        return Err(format!("{} could mean {one} or {other}", describe(input)));
+    }
+    let extension = parts.name("extension").map(|extension| extension.as_str().to_owned());
+    Ok((readings.pop().ok_or_else(invalid)?, extension))
 }
 
 pub(super) fn format(input: &Value, arguments: &Arguments) -> Applied {
@@ -90,7 +78,7 @@ pub(super) fn format(input: &Value, arguments: &Arguments) -> Applied {
 
 pub(super) fn country_of(input: &Value) -> Option<String> {
     let (number, _) = read(input, &Value::Null).ok()?;
-    number.country().id().map(|id| id.as_ref().to_owned())
+    numbering::country_of(&number)
 }
 
 pub(super) fn first(input: &Value) -> Option<String> {

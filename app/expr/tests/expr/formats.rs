@@ -88,6 +88,9 @@ fn phone_numbers() {
         "090-1234-5678" | phone('JP') => "+819012345678"
         "(11) 91234-5678" | phone('BR') => "+5511912345678"
         "91234 56789" | phone('IN') => "+919123456789"
+        "4930901820" | phone('DE') => !could mean
+        "447911123456" | phone('GB') => "+447911123456"
+        "202 555 01000" | phone('US') => !is not a phone number
         "202 555 0100" | phone => !its country must be named
         "555 0100" | phone('US') => !is not a phone number
         "+999 1234567" | phone => !is not a phone number
@@ -194,7 +197,7 @@ fn lists() {
 #[test]
 fn html_and_encodings() {
     check(
-        r#"
+        r###"
         "<style>p{}</style><h1>Hi</h1><p>a<br>b&nbsp;&lt;c&gt;</p><ol><li>x<ul><li>y</ul><li>z</ol><script>1<2</script>" | html_to_text => "Hi\n\na\nb <c>\n\n1. x\n   - y\n2. z"
         "<div style='display: none'><div>hidden</div>too</div><table><tr><td>A<td>1<tr><td>B<td>2</table>" | html_to_text => "A 1\nB 2"
         "1 < 2 & 3" | html_to_text => "1 < 2 & 3"
@@ -206,7 +209,7 @@ fn html_and_encodings() {
         "{" | fromjson => !is not JSON
         "Pz8_" | from_base64 => "???"
         "maybe" | boolean => !neither yes nor no
-        "#,
+        "###,
     );
 }
 
@@ -230,7 +233,8 @@ fn a_written_argument_that_cannot_work_is_refused_on_saving() {
 #[test]
 fn an_html_field_takes_formatted_markdown_except_inside_a_tag() {
     let source = "<i title={{ trigger | markdown_to_html }}>{{ trigger | markdown_to_html }}";
-    let template = Template::compile_with(source, Options { escape: Some(Escape::Html), ..Options::default() });
+    let template =
+        Template::compile_with(source, Options { escape: Some(Escape::Html), ..Options::default() });
     let rendered = template.unwrap().render(&scope(&json!("a <b>"))).unwrap();
     assert_eq!(rendered.value, "<i title=&lt;p&gt;a&#32;&amp;lt;b&amp;gt;&lt;/p&gt;><p>a &lt;b&gt;</p>");
 }

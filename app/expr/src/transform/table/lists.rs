@@ -3,14 +3,14 @@
 use super::{PLAIN, parameter};
 use crate::{
     Takes, Transform, is_empty,
-    transform::{answer, list, math, rows},
+    transform::{answer, list, math, order, rows},
 };
 
 pub(super) static ROWS: &[Transform] = &[
     Transform {
         name: "join",
         title: "Join a list",
-        parameters: &[parameter("separator", "Separator", Takes::Text)],
+        parameters: &[parameter("separator", "Separator", Takes::Suggested(list::SEPARATORS))],
         help: "Joins the items of a list, by a comma and a space unless you say otherwise. Empty items are left out.",
         example: "{{ ['CRM', '', 'Billing'] | join(';') }}",
         result: "CRM;Billing",
@@ -121,12 +121,12 @@ pub(super) static ROWS: &[Transform] = &[
         title: "Sort",
         parameters: &[
             parameter("field", "Field of each item", Takes::Text),
-            parameter("order", "Order", Takes::Choice(list::ORDERS)),
+            parameter("order", "Order", Takes::Choice(order::ORDERS)),
         ],
         help: "Sorts a list: by size if all are numbers, by time if all are dates, and otherwise as text. Empty items come last.",
         example: "{{ ['100', '9', '25'] | sort }}",
         result: "9, 25, 100",
-        apply: list::sort,
+        apply: order::sort,
         ..PLAIN
     },
     Transform {
@@ -165,7 +165,7 @@ pub(super) static ROWS: &[Transform] = &[
         help: "The lowest number or the earliest date in a list.",
         example: "{{ ['100', '9'] | min }}",
         result: "9",
-        apply: |input, arguments| list::extreme(input, arguments, false),
+        apply: |input, arguments| order::extreme(input, arguments, false),
         ..PLAIN
     },
     Transform {
@@ -175,7 +175,7 @@ pub(super) static ROWS: &[Transform] = &[
         help: "The highest number or the latest date in a list.",
         example: "{{ ['100', '9'] | max }}",
         result: "100",
-        apply: |input, arguments| list::extreme(input, arguments, true),
+        apply: |input, arguments| order::extreme(input, arguments, true),
         ..PLAIN
     },
     Transform {

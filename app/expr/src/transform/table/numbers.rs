@@ -162,8 +162,8 @@ pub(super) static ROWS: &[Transform] = &[
         parameters: &[parameter("highest", "From 1 to", Takes::Number)],
         required: 1,
         help: "A number that looks random, and is always the same for the same value. It splits people evenly for an A/B test.",
-        example: "{{ 'ann@example.com' | bucket(1) }}",
-        result: "1",
+        example: "{{ 'ann@example.com' | bucket(2) }}",
+        result: "2",
         apply: math::bucket,
     },
 ];

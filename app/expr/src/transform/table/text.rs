@@ -139,6 +139,15 @@ pub(super) static ROWS: &[Transform] = &[
         ..PLAIN
     },
     Transform {
+        name: "lines",
+        title: "Split into lines",
+        help: "The lines of some text as a list, trimmed and without the blank ones.",
+        example: "{{ 'CRM\\nBilling' | lines | last }}",
+        result: "Billing",
+        apply: list::lines,
+        ..PLAIN
+    },
+    Transform {
         name: "substring",
         title: "Take some characters",
         parameters: &[
