@@ -19,7 +19,7 @@ test("a field is picked, dragged or clicked into ordinary text", async ({ dashbo
   await button(page, "Insert a field into greeting").click();
   const options = page.getByRole("dialog").getByRole("option");
   await expect(options.first()).toHaveText(/Anna|CTO/);
-  await expect(options.last()).toHaveText("Headers › User-agent Forms/1.0");
+  await expect(options.nth(-2)).toHaveText("Headers › User-agent Forms/1.0");
   await checkPage(page, "mapping-picker");
   await pick(page, "berg");
   await page.keyboard.type(", hi");

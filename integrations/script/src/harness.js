@@ -5,8 +5,13 @@
 
   // A whole number that a Number would round becomes a BigInt, and is written back with the same digits.
   const exact = (_, value, { source }) =>
-    typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value;
-  JSON.parse = (text, reviver) => parse(text, reviver ?? (/\d{16}/.test(text) ? exact : undefined));
+    typeof value === "number" &&
+    !Number.isSafeInteger(value) &&
+    /^-?\d+$/.test(source)
+      ? BigInt(source)
+      : value;
+  JSON.parse = (text, reviver) =>
+    parse(text, reviver ?? (/\d{16}/.test(text) ? exact : undefined));
   // oxlint-disable-next-line no-extend-native
   BigInt.prototype.toJSON = function () {
     return rawJSON(String(this));
@@ -22,7 +27,9 @@
   function checked(key, value) {
     const original = this[key];
     const refuse = (what) => {
-      throw new TypeError(`${key ? `“${key}” in its result` : "its result"} is ${what}`);
+      throw new TypeError(
+        `${key ? `“${key}” in its result` : "its result"} is ${what}`,
+      );
     };
     if (typeof value === "number" && !Number.isFinite(value)) refuse(value);
     if (original instanceof Date && value === null) refuse("an invalid date");
@@ -33,14 +40,22 @@
 
   function show(value) {
     try {
-      return typeof value === "object" && !(value instanceof Error) ? stringify(value, plain) : String(value);
+      return typeof value === "object" && !(value instanceof Error)
+        ? stringify(value, plain)
+        : String(value);
     } catch {
       return Object.prototype.toString.call(value);
     }
   }
 
   const write = (...values) => log(values.map(show).join(" ").toWellFormed());
-  globalThis.console = { log: write, info: write, warn: write, error: write, debug: write };
+  globalThis.console = {
+    log: write,
+    info: write,
+    warn: write,
+    error: write,
+    debug: write,
+  };
   for (const [name, advice] of [
     ["fetch", "reach the network; use an HTTP request step"],
     ["require", "load modules"],
@@ -55,8 +70,15 @@
   globalThis.inputs = globalThis.inputData = JSON.parse(inputs);
   try {
     const returned = await script();
-    return stringify((returned === undefined ? globalThis.output : returned) ?? null, checked) ?? "null";
+    return (
+      stringify(
+        (returned === undefined ? globalThis.output : returned) ?? null,
+        checked,
+      ) ?? "null"
+    );
   } catch (thrown) {
-    throw thrown instanceof Error || thrown === null ? thrown : show(thrown).toWellFormed();
+    throw thrown instanceof Error || thrown === null
+      ? thrown
+      : show(thrown).toWellFormed();
   }
 });

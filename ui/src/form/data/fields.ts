@@ -21,7 +21,12 @@ type Found = Pick<DataField, "path" | "label" | "detail" | "isList">;
 const ITEMS_OF_A_LIST = 100;
 const LEADING_ITEMS = 3;
 const LAST_GROUP = "headers";
-const NOW: DataField = { path: ["run", "started_at"], label: "Now", detail: "The date and time at which the run began", group: "The run" };
+const NOW: DataField = {
+  path: ["run", "started_at"],
+  label: "Now",
+  detail: "The date and time at which the run began",
+  group: "The run",
+};
 const foundIn = new WeakMap<object, Found[]>();
 
 /** The main fields first, then others with a value, then the minor ones, and headers last. */

@@ -16,6 +16,7 @@ import {
 } from "../template/mapping";
 import type { Tag } from "../template/pieces";
 import { FieldList } from "./FieldList";
+import { firstArgument } from "./ParamControl";
 import { SearchList } from "./SearchList";
 import { TransformRow } from "./TransformRow";
 
@@ -47,7 +48,7 @@ export function PillMenu({ tag, result, onChange, onClose }: Props): ReactNode {
   const change = (changes: Partial<Mapping>): void => onChange(writeMapping({ ...mapping!, ...changes }));
 
   function add({ name, params }: Pick<Transform, "name" | "params">): void {
-    const applied = { name, args: params.filter(({ required }) => required).map(() => "") };
+    const applied = { name, args: params.filter(({ required }) => required).map(firstArgument) };
     const transforms = added(mapping!.transforms, applied);
     change({ transforms });
     setNewest(params.length > 0 ? transforms.indexOf(applied) : undefined);
@@ -67,7 +68,9 @@ export function PillMenu({ tag, result, onChange, onClose }: Props): ReactNode {
       <SearchList
         label="Search the transforms"
         stacked
-        find={(search) => matching(offered, search)}
+        find={(search) =>
+          search ? matching(offered, search).map((found) => ({ ...found, group: "" })) : offered
+        }
         onPick={(transform) => add(transform)}
       />
     );

@@ -98,7 +98,7 @@ export function SearchList<Item extends Listed>({
       >
         {items.map((item, index) => (
           <Fragment key={index}>
-            {item.group !== items[index - 1]?.group && (
+            {item.group && item.group !== items[index - 1]?.group && (
               <p className="list-heading" aria-hidden>
                 {item.group}
               </p>
