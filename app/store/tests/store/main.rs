@@ -20,6 +20,7 @@ macro_rules! on_both_databases {
 
 mod accept;
 mod accounts;
+mod cells;
 mod drafts;
 mod find;
 mod history;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use leadwire_zap::{Catalog, ConnectionLookup, Document, Problem, Spec, Zap};
+use leadwire_zap::{Catalog, ConnectionLookup, Document, Problem, Spec, Traits, Zap};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::Value;
 
@@ -69,17 +69,19 @@ pub fn schema<T: JsonSchema>() -> Value {
 
 struct TestCatalog([Value; 3]);
 
+fn spec<'a>(schema: &'a Value, connection_type: Option<&'a str>) -> Spec<'a> {
+    Spec { schema, connection_type, connection_optional: false, traits: Traits::default() }
+}
+
 impl Catalog for TestCatalog {
     fn trigger(&self, key: &str) -> Option<Spec<'_>> {
-        (key == "email.received").then(|| Spec { schema: &self.0[0], connection_type: Some("imap") })
+        (key == "email.received").then(|| spec(&self.0[0], Some("imap")))
     }
 
     fn action(&self, key: &str) -> Option<Spec<'_>> {
         match key {
-            "http.request" => Some(Spec { schema: &self.0[1], connection_type: None }),
-            "salesforce.create_lead" => {
-                Some(Spec { schema: &self.0[2], connection_type: Some("salesforce") })
-            }
+            "http.request" => Some(spec(&self.0[1], None)),
+            "salesforce.create_lead" => Some(spec(&self.0[2], Some("salesforce"))),
             _ => None,
         }
     }

@@ -6,6 +6,7 @@ mod ids;
 mod manual;
 mod rehearsal;
 mod schema;
+mod tree;
 mod walk;
 
 use leadwire_zap::Problem;
