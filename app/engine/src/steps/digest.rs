@@ -54,6 +54,7 @@ pub struct Released {
     text: String,
     /// The entries as a list, oldest first.
     entries: Vec<Value>,
+    /// How many entries there are.
     count: usize,
     /// The value that the digest is kept for.
     group: Option<String>,

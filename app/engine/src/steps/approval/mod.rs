@@ -78,16 +78,18 @@ enum OnReject {
 #[derive(Serialize, JsonSchema)]
 pub struct Asked {
     /// The page on which to answer. The steps inside this one send it.
-    #[schemars(title = "Link", extend("format" = "url"))]
     url: String,
+    /// What the approver is asked.
     question: String,
     /// When the link stops taking an answer, in UTC.
     expires_at: String,
     /// Whether it was approved, by a person or by the timeout.
     approved: bool,
+    /// Whether the time to answer ran out.
     timed_out: bool,
     /// Who answered. On the link's page, people give their own name.
     by: Option<String>,
+    /// What they wrote with their answer.
     comment: Option<String>,
 }
 
