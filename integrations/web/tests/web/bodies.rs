@@ -40,7 +40,7 @@ fn json_is_read_whatever_it_is_labelled() {
 
 #[test]
 fn other_text_is_kept() {
-    for text in ["hello", "[urgent] call Ann", "{name}", "02134", "<lead/>"] {
+    for text in ["hello", "[urgent] call Ann", "{name}", "02134", "<3 your product"] {
         assert_eq!(body_of(post(&[], text)), text);
     }
     assert_eq!(body_of(typed(JSON, "")), Value::Null);

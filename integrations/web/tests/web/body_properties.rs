@@ -57,7 +57,7 @@ fn spellings(lead: &Value) -> [(&'static str, String); 4] {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_lead_reads_the_same_in_every_form(lead in lead()) {

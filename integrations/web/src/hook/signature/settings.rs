@@ -33,9 +33,10 @@ pub struct Settings {
     #[schemars(title = "Algorithm", extend("x-only-for" = {"scheme": [GENERAL]}))]
     #[schemars(extend("x-choices" = choices([("sha256", "SHA-256"), ("sha1", "SHA-1"), ("sha512", "SHA-512")])))]
     algorithm: Option<Algorithm>,
-    /// What the sender signs, such as {timestamp}.{body}. Without it, the body alone.
+    /// What the sender signs, with the words body and timestamp in curly brackets where those go.
+    /// Without it, the body alone.
     #[schemars(title = "Signed text", extend("x-only-for" = {"scheme": [GENERAL]}))]
-    #[schemars(extend("x-in-yaml" = "It may also hold `{form}`, `{method}`, `{url}` and `{header:Name}`."))]
+    #[schemars(extend("x-in-yaml" = "Its parts are `{body}`, `{timestamp}`, `{form}`, `{method}`, `{url}` and `{header:Name}`."))]
     signed_text: Option<String>,
     /// What stands before the signature in its header. A short label such as sha256= needs no mention.
     #[schemars(title = "Signature follows", extend("x-only-for" = {"scheme": [GENERAL]}))]
