@@ -58,11 +58,20 @@ const examples = {
 
   async "route-by-territory"({ server, practiceOrg, yaml }) {
     const users = await practiceOrg.records("User");
-    const [ines, tomas] = ["Sales User", "Integration User"].map((name) => users.find(({ Name }) => Name === name));
-    const staffed = yaml.replace("ines@example.com", ines.Username).replace(/(tomas|ravi)@example.com/g, tomas.Username);
+    const [ines, tomas] = ["Sales User", "Integration User"].map((name) =>
+      users.find(({ Name }) => Name === name),
+    );
+    const staffed = yaml
+      .replace("ines@example.com", ines.Username)
+      .replace(/(tomas|ravi)@example.com/g, tomas.Username);
     const zap = await server.publish("territory", staffed);
     const body = await sample("route-by-territory");
-    for (const change of [{}, { email: "bo@example.com" }, {}, { email: "cy@example.com", country: "Peru" }]) {
+    for (const change of [
+      {},
+      { email: "bo@example.com" },
+      {},
+      { email: "cy@example.com", country: "Peru" },
+    ]) {
       await deliver(server, zap, { ...body, ...change });
     }
     expect(await practiceOrg.records("Lead")).toMatchObject([

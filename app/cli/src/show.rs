@@ -67,7 +67,8 @@ fn describe_step(step: &StepView) -> String {
         ("Missing", Some(step.missing.join(", "))),
         ("Attempts", (step.attempts.len() > 1).then(|| step.attempts.len().to_string())),
     ]);
-    format!("Step {} ({}): {status}\n{details}", step.id, step.uses)
+    let handled = if step.handled { ", and the run went on" } else { "" };
+    format!("Step {} ({}): {status}{handled}\n{details}", step.place, step.uses)
 }
 
 /// One indented line for each fact that has a value.

@@ -7,6 +7,7 @@ import type { Sources } from "./data/origins";
 
 /** What every field of one trigger's or step's form shares. Pointers are within its `with`. */
 export interface StepState extends Sources {
+  slug: string;
   catalog: Catalog;
   connection?: string;
   settings: Settings;

@@ -14,10 +14,11 @@ interface Part extends Pick<StepState, "catalog" | "connection" | "settings" | "
 
 /** What the fields of a form share, be it for a step's settings or a path's rules. */
 export function stateOf(props: StepFormProps, { base, previewed, ...part }: Part): StepState {
-  const { zap, at, path, sample, outputs, expected, focus, run, onChange } = props;
+  const { slug, zap, at, path, sample, outputs, expected, focus, run, onChange } = props;
   const own = previewed?.problems.filter(({ pointer }) => isWithin(pointer, base)) ?? [];
   return {
     ...part,
+    slug,
     zap,
     at,
     path,

@@ -12,6 +12,7 @@ const OWN_SETTINGS: Record<string, Settings | undefined> = {
   "http.request": { url: undefined },
   delay: { timezone: browserZone() },
   digest: { timezone: browserZone() },
+  round_robin: { owners: undefined },
   "schedule.tick": { timezone: browserZone() },
 };
 
