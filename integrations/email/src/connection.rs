@@ -138,3 +138,19 @@ impl Connection for Mailbox {
         }
     }
 }
+
+#[test]
+fn a_provider_fills_in_its_server() {
+    let network = Network::new(Vec::new()).unwrap();
+    for (auth, reads, sends) in [
+        ("google", "imap.gmail.com (port 993)", "smtp.gmail.com (port 587)"),
+        ("microsoft", "outlook.office365.com (port 993)", "smtp.office365.com (port 587)"),
+    ] {
+        let settings = json!({
+            "auth": auth, "username": "ann@example.com", "tenant": "acme", "client_id": "a", "client_secret": "b",
+        });
+        let mailbox = Mailbox::open(leadwire_sdk::decode(&settings).unwrap(), &network).unwrap();
+        let outbox = crate::smtp::Outbox::open(leadwire_sdk::decode(&settings).unwrap(), &network).unwrap();
+        assert_eq!([mailbox.server.to_string(), outbox.server.to_string()], [reads, sends]);
+    }
+}

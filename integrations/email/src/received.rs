@@ -12,7 +12,7 @@ use crate::{
     Mailbox,
     mail::{Email, Mail},
     protocol::{Session, on_own_thread},
-    rules::{self, Rule},
+    rules::{self, Rule, Takes},
     watch,
 };
 
@@ -120,10 +120,13 @@ impl EmailReceived {
             (_, Some(problem)) => Disposition::Fail(problem.clone()),
             _ => Disposition::Run,
         };
-        let (subject, files) = (mail.email.prospect(), mail.files.clone());
+        let (mut subject, files) = (mail.email.prospect(), mail.files.clone());
         let mut payload = json!(mail.email);
-        for (name, value) in rules::apply(&self.rules, &mail.email) {
-            payload["fields"][name] = value.into();
+        for (rule, value) in rules::apply(&self.rules, &mail.email) {
+            if rule.takes == Takes::Email {
+                subject = Some(value.clone());
+            }
+            payload["fields"][rule.name.trim()] = value.into();
         }
         Some(Event { subject, disposition, files, ..Event::new(payload) })
     }

@@ -16,6 +16,7 @@ pub(super) fn text(text: &str, subject: &str, writer: Option<&Person>) -> String
     lines.dedup_by(|line, above| is_blank(line) && is_blank(above));
     let rule = |line: &Line| pattern!(r"^\s*([-_=*]{2,})?\s*$").is_match(&line.text);
     lines.truncate(lines.iter().rposition(|line| !rule(line)).map_or(0, |last| last + 1));
+    lines.iter_mut().for_each(|line| line.text.truncate(line.text.trim_end().len()));
     to_text(&lines)
 }
 
@@ -67,14 +68,32 @@ fn signature(lines: &[Line], writer: Option<&Person>) -> Option<usize> {
     let block = upwards.take(SIGNATURE_LINES).take_while(|(_, line)| !is_prose(line.text.trim()));
     let starts = block.filter(|&(at, line)| {
         let text = line.text.trim();
-        text == "--" || is_sign_off(text) || (Some(text) == name && is_blank(&lines[at - 1]))
+        text == "--" || is_sign_off(text) || (Some(text) == name && follows_sentence(&lines[..at]))
     });
     starts.last().map(|(at, _)| at)
 }
 
-/// A sentence or a postscript, rather than a name, a title or an address.
+fn follows_sentence(above: &[Line]) -> bool {
+    above
+        .iter()
+        .rfind(|line| !is_blank(line))
+        .is_some_and(|line| line.text.trim_end().ends_with(['.', '!', '?']))
+}
+
+/// More of a form, such as `Seats: 40`. A signature labels only the ways to reach someone.
+fn is_answer(text: &str) -> bool {
+    let contact =
+        pattern!(r"(?i)^.{1,2}$|phone|tel|mob|cell|fax|office|direct|mail|web|address|linkedin|https?$");
+    text.split_once(':').is_some_and(|(label, _)| !contact.is_match(label))
+}
+
+/// A sentence, an answer or a postscript, rather than a name, a title or an address.
 fn is_prose(text: &str) -> bool {
     let words = text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count();
     let ends = text.ends_with(['.', '!']) && !is_sign_off(text);
-    words > 4 || (words > 1 && ends) || text.ends_with('?') || pattern!(r"^(?i:p\.? ?s)\b").is_match(text)
+    is_answer(text)
+        || words > 4
+        || (words > 1 && ends)
+        || text.ends_with('?')
+        || pattern!(r"^(?i:p\.? ?s)\b").is_match(text)
 }

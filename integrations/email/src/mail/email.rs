@@ -34,13 +34,13 @@ pub struct Email {
     pub date: Option<String>,
     /// The body as plain text. It is made from the HTML if the email has no text of its own.
     pub text: String,
-    /// The text without quoted replies and the signature. Of a forward, it is the original's.
-    pub clean_text: String,
     /// The body as HTML, if it has one.
     pub html: Option<String>,
     /// The labelled values in the body, such as a contact form's Name and Email.
     #[schemars(with = "std::collections::BTreeMap<String, String>")]
     pub fields: Map<String, Value>,
+    /// The text without quoted replies and the signature. Of a forward, it is the original's.
+    pub clean_text: String,
     /// The attached files.
     pub attachments: Vec<Attachment>,
     /// The original, if this email forwards one.

@@ -25,8 +25,11 @@ pub fn learn(text: &str, highlight: Range<usize>, others: &[&str]) -> Option<Rul
     let mut best: Option<(f64, Rule)> = None;
     for (start_doubt, start) in starts(text, value.start) {
         for (end_doubt, before) in &ends {
+            // If a value below its label is left empty, only the next label keeps that from being taken for it.
+            let is_label = before.ends_with(':') || (before.contains(' ') && !similar.is_empty());
+            let open_end = if start.lines_down > 0 && !is_label { 2.0 } else { 0.0 };
             for &(kind_doubt, takes) in &kinds {
-                let doubt = start_doubt + end_doubt + kind_doubt;
+                let doubt = start_doubt + end_doubt + open_end + kind_doubt;
                 let rule = Rule { before: before.clone(), takes, ..start.clone() };
                 let can_win = best.as_ref().is_none_or(|(score, _)| COVERAGE - doubt > *score);
                 if !can_win || rule.validate("").is_err() || rule.place(text) != Some(value.clone()) {
@@ -45,7 +48,11 @@ pub fn learn(text: &str, highlight: Range<usize>, others: &[&str]) -> Option<Rul
 
 fn words(text: &str) -> HashSet<String> {
     let words = anchor::tokens(text).into_iter().map(|token| &text[token]);
-    words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_lowercase).collect()
+    // Short words are in any mail.
+    words
+        .filter(|word| word.starts_with(char::is_alphabetic) && (word.len() > 3 || !word.is_ascii()))
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn is_like(one: &HashSet<String>, other: &HashSet<String>) -> bool {
@@ -97,7 +104,7 @@ fn starts(text: &str, value: usize) -> Vec<(f64, Rule)> {
     // Counting from the top finds something in any mail at all.
     let above = text[..value].rsplit_once('\n').map(|(above, _)| above.lines().skip(1));
     let lines_down = above.map_or(0, |lines| 1 + lines.filter(|line| !line.trim().is_empty()).count());
-    starts.push((if lines_down == 0 { 6.0 } else { 9.0 }, Rule { lines_down, ..Rule::default() }));
+    starts.push((if lines_down == 0 { 7.0 } else { 10.0 }, Rule { lines_down, ..Rule::default() }));
     starts.sort_by(|a, b| a.0.total_cmp(&b.0));
     starts
 }
@@ -114,13 +121,15 @@ fn places_before(text: &str, words: &str, end: usize) -> Option<usize> {
 fn ends(rest: &str) -> Vec<(f64, String)> {
     let rest = &rest[..rest.floor_char_boundary(NEARBY)];
     let ends_line = rest.lines().next().is_none_or(|line| line.trim().is_empty());
+    let end_doubt = |words: &str| match ends_line {
+        true if words.ends_with(':') => 1.0,
+        true => 1.0 + doubt(words) / 2.0,
+        false => 0.2 + doubt(words) / 2.0,
+    };
     let line = rest.trim_start().lines().next().unwrap_or_default();
     let anchors = anchor::tokens(line).into_iter().take(MAX_TOKENS).map(|token| squeeze(&line[..token.end]));
     let anchors = anchors.filter(|words| !leadwire_sdk::expr::is_template(words));
-    anchors
-        .map(|words| (doubt(&words) / 2.0 + if ends_line { 1.0 } else { 0.2 }, words))
-        .chain([(0.0, String::new())])
-        .collect()
+    anchors.map(|words| (end_doubt(&words), words)).chain([(0.0, String::new())]).collect()
 }
 
 /// How likely these words are to change from mail to mail, or to stand somewhere else too.
@@ -139,7 +148,7 @@ fn doubt(words: &str) -> f64 {
     });
     // A Chinese character tells as much as a few letters.
     let letters: usize = words.chars().filter(|c| c.is_alphabetic()).map(char::len_utf8).sum();
-    let vagueness = [6.0, 5.0, 4.0, 3.0, 2.0, 1.5, 1.0, 0.5].get(letters).unwrap_or(&0.0);
+    let vagueness = [8.0, 8.0, 7.0, 6.5, 2.5, 1.5, 1.0, 0.5].get(letters).unwrap_or(&0.0);
     changing.sum::<f64>() + vagueness + 0.1 * tokens.len() as f64
 }
 

@@ -23,14 +23,14 @@ fn body<'a>(text: &'a str, subject: &str) -> &'a str {
     before_quote(&text[..text.floor_char_boundary(MAX_BYTES)], subject)
 }
 
-/// The values that the rules find, by their names.
-pub(crate) fn apply<'a>(rules: &'a [Rule], email: &Email) -> Vec<(&'a str, String)> {
+/// The rules that find a value, each with it.
+pub(crate) fn apply<'a>(rules: &'a [Rule], email: &Email) -> Vec<(&'a Rule, String)> {
     if rules.is_empty() {
         return Vec::new();
     }
     let body = body(&email.text, &email.subject);
     let value = |rule: &Rule| rule.value(if rule.part == Part::Subject { &email.subject } else { body });
-    rules.iter().filter_map(|rule| Some((rule.name.trim(), value(rule)?))).collect()
+    rules.iter().filter_map(|rule| Some((rule, value(rule)?))).collect()
 }
 
 pub(crate) fn validate(rules: &[Rule]) -> Outcome<()> {
@@ -95,9 +95,9 @@ pub(crate) fn check(params: &Value) -> Outcome<Value> {
         _ => return Err(Failure::invalid("/highlight", "Give either a highlight or a rule.")),
     };
     let value = |mail: &Sample| rule.value(mail.part(rule.part));
-    Ok(
-        json!({ "rule": rule, "value": value(&sample), "others": others.iter().map(value).collect::<Vec<_>>() }),
-    )
+    let (text, others) = (sample.part(rule.part), others.iter().map(value).collect::<Vec<_>>());
+    let place = rule.place(text).map(|place| [place.start, place.end].map(|at| text[..at].chars().count()));
+    Ok(json!({ "rule": rule, "value": value(&sample), "place": place, "others": others }))
 }
 
 fn from_highlight(sample: &Sample, others: &[Sample], highlight: Highlight) -> Outcome<Rule> {

@@ -16,8 +16,10 @@ const MAX_NAME_CHARS: usize = 100;
 /// Reads `ann@example.com` or `Ann Lee <ann@example.com>`.
 pub(crate) fn one(text: &str) -> Option<Mailbox> {
     match text.trim().strip_suffix('>').and_then(|text| text.rsplit_once('<')) {
-        // What has another address in its name is two of them, with no comma between.
-        Some((name, _)) if name.contains('@') && !name.trim_start().starts_with('"') => None,
+        // Outlook repeats the address as the name. Another one there is a second address, with no comma.
+        Some((name, address)) if name.contains('@') && !name.starts_with('"') => {
+            mailbox("", address).filter(|_| name.trim().eq_ignore_ascii_case(address.trim()))
+        }
         Some((name, address)) => mailbox(name.trim().trim_matches('"'), address),
         None => mailbox("", text),
     }

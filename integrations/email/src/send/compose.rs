@@ -1,21 +1,18 @@
-//! From a step's input to the bytes of an email.
+//! From a step's input to an email that is ready to go.
 
 use std::collections::HashSet;
 
 use leadwire_sdk::{EffectContext, Failure, Outcome, Preview};
-use lettre::{
-    Message,
-    message::{
-        Mailbox, Mailboxes, MultiPart, SinglePart,
-        header::{self, HeaderName, HeaderValue},
-    },
-};
+use lettre::message::Mailbox;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{SendEmail, Sent, address, files};
+use super::{
+    SendEmail, Sent, address, files,
+    mime::{self, Head},
+};
 use crate::{
-    mail::{OWN_HEADER, is_reply, squeeze, text_of_html, thread},
+    mail::{is_reply, squeeze, text_of_html, thread},
     smtp::{Envelope, Outbox},
 };
 
@@ -38,10 +35,6 @@ fn shown(people: &[Mailbox]) -> String {
         None => email.to_string(),
     };
     people.iter().map(show).collect::<Vec<_>>().join(", ")
-}
-
-fn raw(name: &'static str, value: &str) -> HeaderValue {
-    HeaderValue::new(HeaderName::new_from_ascii_str(name), value.into())
 }
 
 impl SendEmail {
@@ -70,46 +63,9 @@ impl SendEmail {
         let digest = Sha256::new().chain_update(&effect.key).chain_update(values.to_string()).finalize();
         let message_id = format!("{}@{}", hex::encode(&digest[..16]), from.email.domain());
 
-        // The library's envelope is not used, but it insists on one.
-        let unused =
-            lettre::address::Envelope::new(None, vec![from.email.clone()]).expect("it has a recipient");
-        let mut message = Message::builder()
-            .envelope(unused)
-            .from(from)
-            .subject(subject)
-            .message_id(Some(format!("<{message_id}>")))
-            // These keep out-of-office replies, and other zaps, from answering (RFC 3834).
-            .raw_header(raw("Auto-Submitted", if ids.is_empty() { "auto-generated" } else { "auto-replied" }))
-            .raw_header(raw("X-Auto-Response-Suppress", "OOF, AutoReply"))
-            .raw_header(raw(OWN_HEADER, "yes"));
-        let some = |people: Vec<Mailbox>| (!people.is_empty()).then(|| Mailboxes::from(people));
-        message = match some(to) {
-            Some(to) => message.header(header::To::from(to)),
-            None => message.raw_header(raw("To", "undisclosed-recipients:;")),
-        };
-        if let Some(cc) = some(cc) {
-            message = message.header(header::Cc::from(cc));
-        }
-        if let Some(reply_to) = some(reply_to) {
-            message = message.header(header::ReplyTo::from(reply_to));
-        }
-        if let Some(parent) = ids.last() {
-            message = message.in_reply_to(format!("<{parent}>")).references(thread::write(&ids));
-        }
-        let parts = attached.into_iter().map(|file| file.part);
-        let message = match (html.map(str::to_owned), parts.len()) {
-            (None, 0) => message.singlepart(SinglePart::plain(text)),
-            (Some(html), 0) => message.multipart(MultiPart::alternative_plain_html(text, html)),
-            (None, _) => message.multipart(
-                parts.fold(MultiPart::mixed().singlepart(SinglePart::plain(text)), MultiPart::singlepart),
-            ),
-            (Some(html), _) => {
-                let body = MultiPart::mixed().multipart(MultiPart::alternative_plain_html(text, html));
-                message.multipart(parts.fold(body, MultiPart::singlepart))
-            }
-        };
-        let message = message
-            .map_err(|error| Failure::invalid("/from", format!("The sender cannot be written: {error}.")))?;
+        let parts = attached.into_iter().map(|file| file.part).collect();
+        let head = Head { from, to, cc, reply_to, subject, message_id: &message_id, earlier_ids: &ids };
+        let bytes = mime::write(head, text, html, parts)?;
 
         let recipients: Vec<String> = envelope.to.iter().map(|(address, _)| address.to_string()).collect();
         let whom = match &recipients[..] {
@@ -119,7 +75,7 @@ impl SendEmail {
         let summary = format!("Send {} to {whom}", if ids.is_empty() { "an email" } else { "a reply" });
         ids.push(&message_id);
         let sent = Sent { thread: thread::write(&ids), message_id, recipients };
-        Ok(Letter { envelope, bytes: message.formatted(), sent, preview: Preview { summary, values } })
+        Ok(Letter { envelope, bytes, sent, preview: Preview { summary, values } })
     }
 
     fn sender(&self, outbox: &Outbox) -> Outcome<Mailbox> {

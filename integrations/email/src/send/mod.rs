@@ -3,6 +3,7 @@
 pub(crate) mod address;
 mod compose;
 mod files;
+mod mime;
 
 use compose::Letter;
 use leadwire_sdk::{

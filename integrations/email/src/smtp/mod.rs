@@ -5,7 +5,9 @@ mod wire;
 
 use std::sync::Arc;
 
-use leadwire_sdk::{Connection, Consent, Failure, Invitation, Memory, Network, Outcome, Standing};
+use leadwire_sdk::{
+    Connection, Consent, Failure, FailureClass, Invitation, Memory, Network, Outcome, Standing,
+};
 use lettre::message::Mailbox;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -45,7 +47,7 @@ pub struct Settings {
 }
 
 pub struct Outbox {
-    server: Server,
+    pub(crate) server: Server,
     /// None for a relay that knows Leadwire by its address.
     login: Option<Login>,
     pub(crate) from: Mailbox,
@@ -113,8 +115,11 @@ impl Connection for Outbox {
 
     fn probe(&self) -> Option<impl Future<Output = Outcome<()>> + Send> {
         Some(async {
-            Session::open(self).await?.quit().await;
-            Ok(())
+            match self.test().await {
+                // A step may name another sender.
+                Err(failure) if failure.class != FailureClass::Permanent => Err(failure),
+                _ => Ok(()),
+            }
         })
     }
 }

@@ -154,8 +154,10 @@ impl Session {
             reply = verdict.await.map_err(|error| unanswered(&error.to_string()))?;
             match reply.code {
                 200..300 => return Ok(()),
-                // A server in front of another says this when that one hangs up, perhaps with the email taken.
-                421 => return Err(unanswered(&format!("it said “{reply}”"))),
+                // A server in front of another has lost its link to that one, which may have taken the email.
+                400..500 if reply.lines[0].starts_with("4.4.") => {
+                    return Err(unanswered(&format!("it said “{reply}”")));
+                }
                 _ => {}
             }
         }

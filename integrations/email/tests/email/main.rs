@@ -1,8 +1,11 @@
 mod accounts;
 mod after;
+mod clean;
 mod connection;
 mod fields;
 mod mailboxes;
 mod parsing;
+mod properties;
+mod rules;
 mod support;
 mod trigger;
