@@ -41,7 +41,7 @@ pub struct NewItem {
     /// How often to look.
     #[schemars(title = "Check every", extend("default" = "5m"))]
     every: Option<Span>,
-    /// An item also starts a run when this field of it has a new value, such as updated_at.
+    /// An item also starts a run when this field of it has a new value, such as the time of its last change.
     #[serde(default)]
     #[schemars(title = "Change field", extend("x-advanced" = true))]
     changed: String,
