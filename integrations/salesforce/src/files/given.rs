@@ -1,10 +1,7 @@
 //! The files that a step names.
 
 use futures_util::TryStreamExt;
-use leadwire_sdk::{
-    Failure, File, Folder, Outcome,
-    expr::{describe, is_empty},
-};
+use leadwire_sdk::{Folder, Outcome, Reference, expr::is_empty};
 use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -34,13 +31,9 @@ pub fn listed(typed: &Value) -> &[Value] {
 
 /// Each file once. Only its name is taken from the reference, which a sender may have written.
 pub async fn read(typed: &Value, folder: &Folder) -> Outcome<Vec<Given>> {
-    let (items, mut files) = (listed(typed), Vec::new());
-    if items.len() > File::MAX_PER_EVENT {
-        let message = format!("These are {} files, and the limit is {}.", items.len(), File::MAX_PER_EVENT);
-        return Err(Failure::invalid("/files", message).titled("There are too many files"));
-    }
-    for item in items.iter().filter(|item| !is_empty(item)) {
-        let file = measure(item, folder).await.map_err(|failure| failure.at("/files"))?;
+    let mut files = Vec::new();
+    for reference in Reference::all_in(typed, "added").map_err(|failure| failure.at("/files"))? {
+        let file = measure(reference, folder).await.map_err(|failure| failure.at("/files"))?;
         if !files.contains(&file) {
             files.push(file);
         }
@@ -48,45 +41,22 @@ pub async fn read(typed: &Value, folder: &Folder) -> Outcome<Vec<Given>> {
     Ok(files)
 }
 
-async fn measure(item: &Value, folder: &Folder) -> Outcome<Given> {
-    let name = name_of(item);
-    let lost = |why: &str| {
-        Failure::permanent(Folder::MISSING, format!("“{name}” cannot be added. {why}"))
-            .titled("A file's content is missing")
-    };
-    let id = match File::id_in(item) {
-        Some(id) => id.to_owned(),
-        None if item.get("file").is_some_and(Value::is_null) => {
-            return Err(lost("It arrived damaged, or after too many others."));
-        }
-        None => {
-            let message = format!(
-                "Files has {}, which is not a file. Insert an email's attachments, or a file of a form, on its own.",
-                describe(item)
-            );
-            return Err(Failure::invalid("/files", message).titled("Files has something that is not a file"));
-        }
-    };
+async fn measure(reference: Reference, folder: &Folder) -> Outcome<Given> {
     let add = async |(size, hash): (u64, Md5), chunk| {
         let bytes: &[u8] = AsRef::as_ref(&chunk);
         Ok((size + bytes.len() as u64, hash.chain_update(bytes)))
     };
-    match folder.read(&id).try_fold((0, Md5::new()), add).await {
-        Ok((size, hash)) => Ok(Given { id, name, size, checksum: hex::encode(hash.finalize()) }),
-        Err(failure) if &*failure.code == Folder::MISSING => Err(lost(&failure.message)),
-        Err(failure) => Err(failure),
-    }
+    let (size, hash) = reference.content(folder).try_fold((0, Md5::new()), add).await?;
+    Ok(Given { name: name_of(&reference), id: reference.id, size, checksum: hex::encode(hash.finalize()) })
 }
 
 /// As Salesforce will keep it. The extension decides the file's type there.
-fn name_of(item: &Value) -> String {
-    let sent = item["name"].as_str().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default();
-    let name = sent.replace(char::is_control, " ");
-    let (stem, extension) = split(name.trim());
+fn name_of(reference: &Reference) -> String {
+    let (stem, extension) = split(&reference.name);
     let stem: String = stem.chars().take(MAX_STEM_CHARS).collect();
     match (stem.trim_end(), extension) {
         ("", _) => {
-            format!("attachment{}", usual_extension(item["content_type"].as_str().unwrap_or_default()))
+            format!("attachment{}", usual_extension(reference.content_type.as_deref().unwrap_or_default()))
         }
         (stem, extension) => format!("{stem}{extension}"),
     }

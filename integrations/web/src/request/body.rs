@@ -3,8 +3,8 @@
 use bytes::Bytes;
 use http::header::CONTENT_LENGTH;
 use leadwire_sdk::{
-    Failure, File, Folder, Outcome,
-    expr::{is_empty, json::pointer, to_text},
+    Failure, Folder, Outcome, Reference,
+    expr::{json::pointer, to_text},
 };
 use reqwest::{
     RequestBuilder,
@@ -37,22 +37,19 @@ impl Body {
     ) -> Outcome<Self> {
         let mut files = Vec::new();
         for (name, references) in written {
-            for reference in listed(references) {
-                if files.len() == File::MAX_PER_EVENT {
-                    let message = format!("A request may carry {} files at most.", File::MAX_PER_EVENT);
-                    return Err(Failure::invalid("/files", message).titled("There are too many files"));
-                }
-                files
-                    .push((name.clone(), Attached::find(reference, folder, &pointer("/files", name)).await?));
-            }
+            let found = Attached::all_in(references, folder)
+                .await
+                .map_err(|failure| failure.at(pointer("/files", name)))?;
+            files.extend(found.into_iter().map(|file| (name.clone(), file)));
+            Reference::check_count(files.len()).map_err(|failure| failure.at("/files"))?;
         }
         Ok(Self::Multipart(fields(form), files, folder.clone()))
     }
 
     pub async fn file(written: &Value, folder: &Folder) -> Outcome<Self> {
-        match listed(written).collect::<Vec<_>>()[..] {
-            [one] => Ok(Self::File(Attached::find(one, folder, "/file").await?, folder.clone())),
-            ref others => {
+        match &Attached::all_in(written, folder).await.map_err(|failure| failure.at("/file"))?[..] {
+            [one] => Ok(Self::File(one.clone(), folder.clone())),
+            others => {
                 let message =
                     format!("The request takes exactly one file here, and was given {}.", others.len());
                 Err(Failure::invalid("/file", message).titled("There is not exactly one file to send"))
@@ -113,17 +110,12 @@ impl Body {
     }
 }
 
-fn listed(written: &Value) -> impl Iterator<Item = &Value> {
-    written
-        .as_array()
-        .map_or(std::slice::from_ref(written), Vec::as_slice)
-        .iter()
-        .filter(|item| !is_empty(item))
-}
-
 fn fields(written: &Map<String, Value>) -> Fields {
     let mut fields = Fields::new();
-    written.iter().for_each(|(name, value)| flatten(name, value, &mut fields));
+    written
+        .iter()
+        .filter(|(name, _)| !name.is_empty())
+        .for_each(|(name, value)| flatten(name, value, &mut fields));
     fields
 }
 
