@@ -1,4 +1,5 @@
-//! What runs that wait in a delay cost in memory, on disk and at a start.
+//! What runs that wait in a delay cost in memory and at a start. As many runs that finish come first,
+//! since any traffic fills the database's caches.
 
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use tokio::time::sleep;
 use crate::{
     Options,
     client::Client,
-    leadwire::{Leadwire, UNINDEXED_RUNS},
+    leadwire::{Leadwire, SUCCEEDED_RUNS, UNINDEXED_RUNS},
     process::Process,
     salesforce::lead,
     table::{System, Table},
@@ -19,36 +20,38 @@ use crate::{
 
 const WAITING_RUNS: &str = r#"leadwire_runs{status="waiting"}"#;
 const RUNS: usize = 100_000;
-/// Fills the caches and the pools, which any runs would.
-const FIRST_RUNS: usize = 5000;
 /// Lets the allocator hand back what a burst has freed.
 const REST: Duration = Duration::from_secs(15);
 
 pub async fn measure(options: &Options, table: &mut Table) -> Result<()> {
-    eprintln!("Waiting: {RUNS} runs in a delay");
+    eprintln!("Waiting: {RUNS} runs that finish, and {RUNS} that wait");
     let (client, leadwire) = (Client::new()?, Leadwire::new(options).await?);
     let mut server = leadwire.serve(options).await?;
-    let steps = json!([{ "use": "delay", "with": { "for": "30d" } }]);
-    let zap = json!({ "name": "Wait", "trigger": { "use": "webhook.received" }, "steps": steps });
-    let hook = leadwire.publish(&zap).await?;
-    let at_rest = async |server: &Process, runs: usize| {
-        leadwire.await_metric(WAITING_RUNS, runs as u64).await?;
-        leadwire.await_metric(UNINDEXED_RUNS, 0).await?;
-        sleep(REST).await;
-        server.memory_mib("VmRSS")
-    };
     let mut add = |label: &str, value| table.add(System::Leadwire, label, 1, value);
 
-    add("Memory with no waiting run, MiB", at_rest(&server, 0).await?);
-    for runs in [0..FIRST_RUNS, FIRST_RUNS..RUNS] {
-        let (total, send) = (runs.end, async |number| client.post(&hook, &lead(number)).await.map(drop));
-        stream::iter(runs).map(send).buffer_unordered(CONNECTIONS).try_collect::<()>().await?;
-        add(&format!("Memory with {total} waiting runs, MiB"), at_rest(&server, total).await?);
+    add("Memory with no runs, MiB", at_rest(&leadwire, &server).await?);
+    for (label, metric, with) in [
+        ("Memory after 100,000 finished runs, MiB", SUCCEEDED_RUNS, json!({ "until": "2020-01-01T00:00Z" })),
+        ("Memory with 100,000 waiting runs too, MiB", WAITING_RUNS, json!({ "for": "30d" })),
+    ] {
+        let steps = json!([{ "use": "delay", "with": with }]);
+        let zap = json!({ "name": "Wait", "trigger": { "use": "webhook.received" }, "steps": steps });
+        let hook = leadwire.publish(&zap).await?;
+        let send = async |number: usize| client.post(&hook, &lead(number)).await.map(drop);
+        stream::iter(0..RUNS).map(send).buffer_unordered(CONNECTIONS).try_collect::<()>().await?;
+        leadwire.await_metric(metric, RUNS as u64).await?;
+        add(label, at_rest(&leadwire, &server).await?);
     }
     server.stop().await?;
     let server = leadwire.serve(options).await?;
-    add("The same after a restart, MiB", at_rest(&server, RUNS).await?);
+    leadwire.await_metric(WAITING_RUNS, RUNS as u64).await?;
+    add("The same after a restart, MiB", at_rest(&leadwire, &server).await?);
     add("That restart, ms", server.start_time.as_secs_f64() * 1000.0);
-    add("Disk for each waiting run, KiB", leadwire.bytes_on_disk()? as f64 / 1024.0 / RUNS as f64);
     Ok(())
+}
+
+async fn at_rest(leadwire: &Leadwire, server: &Process) -> Result<f64> {
+    leadwire.await_metric(UNINDEXED_RUNS, 0).await?;
+    sleep(REST).await;
+    server.memory_mib("VmRSS")
 }
