@@ -23,7 +23,7 @@ pub static LEAD: LazyLock<Value> =
     LazyLock::new(|| include_str!("../w1/lead.json").parse().expect("the lead is JSON"));
 static MAPPED_LEAD: LazyLock<String> = LazyLock::new(|| mapped(&LEAD["company"]).to_string());
 
-fn mapped(company: &Value) -> Value {
+pub fn mapped(company: &Value) -> Value {
     json!({
         "FirstName": "Ada",
         "LastName": "Lovelace",
