@@ -69,7 +69,7 @@ test("a failure can be dismissed, and a waiting run cancelled", async ({ dashboa
   sink.answer({ status: 503 });
   await page.goto(`${server.url}/runs/${await deliver(server, zap, {})}`);
   await page.getByText(/^\d+ attempts?$/).click();
-  await expect(page.getByRole("group").getByRole("listitem").first()).toContainText("503");
+  await expect(page.locator(".attempts li").first()).toContainText("503");
   await button(page, "Cancel run").click();
   await answer(page, "Cancel run");
   await expect(runStatus(page)).toHaveText("Cancelled");

@@ -100,6 +100,7 @@ test("a handled failure stays in sight, and a re-run tries it again", async ({ s
 });
 
 test("an error path that stops fails the run with the step's own error", async ({ server, sink }) => {
+  // oxlint-disable-next-line unicorn/no-thenable -- the document's key, and no function
   const on_error = { steps: [tell(sink.url, "alarm")], then: "stop" };
   const deliver = await hookZap(server, [{ ...tell(sink.url, "a"), on_error }, tell(sink.url, "last")]);
   refuse(sink, "a");

@@ -26,6 +26,7 @@ export const ON_ERROR: Choice[] = [
     value: "path-stop",
     label: "Run other steps, then stop",
     help: "They are under this card. After them the run fails, and is put in the inbox.",
+    // oxlint-disable-next-line unicorn/no-thenable -- the document's key, and no function
     stored: { steps: [], then: "stop" },
   },
 ];
