@@ -58,7 +58,7 @@ fn read(input: &Value, home: &Value) -> Result<(PhoneNumber, Option<String>), St
 
 pub(super) fn format(input: &Value, arguments: &Arguments) -> Applied {
     let style = choice(&arguments[1], STYLES, "style")?;
-    let if_invalid = choice(&arguments[2], IF_INVALID, "third setting")?;
+    let if_invalid = choice(&arguments[2], IF_INVALID, "if invalid")?;
     let (number, extension) = match (read(input, &arguments[0]), if_invalid) {
         (Ok(read), _) => read,
         _ if is_empty(input) => return Ok(Value::Null),

@@ -52,6 +52,9 @@ pub(super) fn from_csv(input: &Value, arguments: &Arguments) -> Applied {
     const END: &str = "\0end";
     let text = as_text(input);
     let text = text.trim_start_matches(['\u{feff}', '\r', '\n']);
+    // Excel may name the separator on a line of its own.
+    let text =
+        text.split_once('\n').filter(|(first, _)| first.starts_with("sep=")).map_or(text, |(_, rest)| rest);
     if is_empty(input) || text.is_empty() {
         return Ok(Value::Array(Vec::new()));
     }
@@ -67,12 +70,13 @@ pub(super) fn from_csv(input: &Value, arguments: &Arguments) -> Applied {
     let text = format!("{text}\n{END}");
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.as_bytes());
-    let names: Vec<String> = reader
+    let mut names: Vec<String> = reader
         .headers()
         .map_err(|error| error.to_string())?
         .iter()
         .map(|name| name.trim().to_owned())
         .collect();
+    names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
     let mut seen = HashSet::new();
     if let Some(twice) = names.iter().find(|name| !seen.insert(*name)) {
         return Err(format!("two columns are called {}", quote(twice)));
@@ -83,6 +87,9 @@ pub(super) fn from_csv(input: &Value, arguments: &Arguments) -> Applied {
         if record.len() == 1 && &record[0] == END {
             return Ok(Value::Array(rows));
         }
+        if record.iter().all(|cell| cell.trim().is_empty()) {
+            continue;
+        }
         if record.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
             return Err(format!(
                 "row {} has {} values for {} columns",
@@ -92,7 +99,7 @@ pub(super) fn from_csv(input: &Value, arguments: &Arguments) -> Applied {
             ));
         }
         check_size(rows.len() + 1, names.len(), name_bytes)?;
-        let cells = record.iter().chain(std::iter::repeat(""));
+        let cells = record.iter().map(str::trim).chain(std::iter::repeat(""));
         rows.push(names.iter().cloned().zip(cells).collect::<Value>());
     }
     Err(format!("a quotation mark in row {} is not closed", rows.len() + 1))

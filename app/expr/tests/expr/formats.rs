@@ -189,6 +189,7 @@ fn lists() {
         "\ufeffa;b\r\n\"x;\"\"y\"\"\nz\";007\r\n\r\nonly\r\n" | from_csv => [{"a": "x;\"y\"\nz", "b": "007"}, {"a": "only", "b": ""}]
         "a,b\n1,\"open\n2,3" | from_csv => !row 2 is not closed
         "a,b\n1,2,3" | from_csv => !row 2 has 3 values for 2 columns
+        "sep=;\na; b;\n1; 2;\n ;;\n" | from_csv => [{"a": "1", "b": "2"}]
         "a,a\n1,2" | from_csv => !two columns
         "#,
     );

@@ -25,7 +25,7 @@ proptest! {
 
     #[test]
     fn the_next_time_is_the_first_that_a_search_of_the_calendar_finds(
-        fields in [field(0, 59), field(0, 23), field(1, 28), field(1, 12), field(0, 7)],
+        fields in [field(0, 59), field(0, 23), field(1, 31), field(1, 12), field(0, 7)],
         seconds in 1_700_000_000..1_900_000_000_i64,
     ) {
         let expression = fields.iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join(" ");

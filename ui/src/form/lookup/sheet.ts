@@ -4,10 +4,10 @@ export type Cells = unknown[];
 
 /** Rows as a spreadsheet copies them, with tabs between the cells; or else with commas or semicolons. */
 export function readSheet(pasted: string): string[][] {
-  const text = pasted.replace(/\r\n?/g, "\n");
+  const text = pasted.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   const firstLine = text.trimStart().split("\n", 1)[0]!;
   const mark = text.includes("\t") ? "\t" : firstLine.includes(";") ? ";" : ",";
-  const cell = new RegExp(`(?:"((?:[^"]|"")*)"|([^${mark}\\n]*))(${mark}|\\n|$)`, "g");
+  const cell = new RegExp(`(?: *"((?:[^"]|"")*)" *|([^${mark}\\n]*))(${mark}|\\n|$)`, "g");
   const rows: string[][] = [[]];
   for (const [, quoted, plain, end] of text.matchAll(cell)) {
     rows.at(-1)!.push((quoted?.replaceAll('""', '"') ?? plain!).trim());

@@ -200,7 +200,7 @@ pub(super) static ROWS: &[Transform] = &[
         name: "from_csv",
         title: "Read CSV",
         parameters: &[parameter("separator", "Separator", Takes::Choice(rows::SEPARATORS))],
-        help: "Reads CSV text as a list with an item for each row. The first row names the fields, and every value is text.",
+        help: "Reads CSV text as a list with an item for each row. The first row names the fields, and every value is trimmed text. Blank rows are left out.",
         example: "{{ 'Name,Zip\\nAnn,02134' | from_csv | pluck('Zip') }}",
         result: "02134",
         apply: rows::from_csv,
