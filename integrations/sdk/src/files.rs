@@ -3,17 +3,19 @@
 //! An id means something only inside one [`Folder`], and the engine chooses the folder. So whatever a
 //! sender writes into a payload, a step reaches only the files that came with its own event.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, future::ready, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use object_store::{
-    ObjectStore, ObjectStoreExt, local::LocalFileSystem, memory::InMemory, path::Path, prefix::PrefixStore,
+    ObjectStore, ObjectStoreExt, buffered::BufWriter, local::LocalFileSystem, memory::InMemory, path::Path,
+    prefix::PrefixStore,
 };
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use tokio::io::AsyncWriteExt;
 
-use crate::{Failure, Outcome};
+use crate::{Failure, Outcome, table::PART_PREFIX};
 
 const ID_BYTES: usize = 16;
 
@@ -89,7 +91,7 @@ impl FileStore {
     pub async fn holders(&self, zap: i64, id: &str) -> Outcome<Vec<i64>> {
         let all = self.0.list(Some(&Path::from(zap.to_string()))).map_err(failure);
         let owner = |path: Path| path.parent().filter(|_| path.filename() == Some(id)).and_then(number);
-        all.try_filter_map(|file| std::future::ready(Ok(owner(file.location)))).try_collect().await
+        all.try_filter_map(|file| ready(Ok(owner(file.location)))).try_collect().await
     }
 
     async fn numbered(&self, within: Option<&Path>) -> Outcome<Vec<i64>> {
@@ -116,9 +118,26 @@ impl Folder {
     /// The files are durable when this returns.
     pub async fn put(&self, files: &[File]) -> Outcome<()> {
         for File { id, content } in files {
-            self.store.0.put(&self.path_of(id), content.clone().into()).await.map_err(failure)?;
+            self.put_named(id, content.clone()).await?;
         }
         Ok(())
+    }
+
+    pub(crate) async fn put_named(&self, name: &str, content: Bytes) -> Outcome<()> {
+        self.store.0.put(&self.path_of(name), content.into()).await.map(drop).map_err(failure)
+    }
+
+    pub(crate) async fn get(&self, name: &str) -> Outcome<Bytes> {
+        self.store.0.get(&self.path_of(name)).await.map_err(failure)?.bytes().await.map_err(failure)
+    }
+
+    /// Begins a file that may be too large for memory.
+    pub fn create(&self) -> FileWriter {
+        let id = hex::encode(rand::random::<[u8; ID_BYTES]>());
+        FileWriter {
+            writer: BufWriter::new(self.store.0.clone(), self.path_of(&id)).with_max_concurrency(1),
+            id,
+        }
     }
 
     pub fn read(&self, id: &str) -> impl Stream<Item = Outcome<Bytes>> + Send + use<> {
@@ -139,7 +158,17 @@ impl Folder {
     }
 
     pub async fn delete(&self) -> Outcome<()> {
-        let paths = self.store.0.list(Some(&self.path())).map_ok(|file| file.location).boxed();
+        self.delete_starting("").await
+    }
+
+    pub async fn delete_tables(&self) -> Outcome<()> {
+        self.delete_starting(PART_PREFIX).await
+    }
+
+    async fn delete_starting(&self, prefix: &'static str) -> Outcome<()> {
+        let matches = move |path: &Path| ready(path.filename().is_some_and(|name| name.starts_with(prefix)));
+        let paths =
+            self.store.0.list(Some(&self.path())).map_ok(|file| file.location).try_filter(matches).boxed();
         self.store.0.delete_stream(paths).try_collect::<Vec<_>>().await.map(drop).map_err(failure)
     }
 
@@ -153,11 +182,32 @@ impl Folder {
     }
 }
 
+pub struct FileWriter {
+    id: String,
+    writer: BufWriter,
+}
+
+impl FileWriter {
+    pub async fn write(&mut self, content: Bytes) -> Outcome<()> {
+        self.writer.put(content).await.map_err(failure)
+    }
+
+    /// Gives the file's id. Until then, the file does not exist.
+    pub async fn finish(mut self) -> Outcome<String> {
+        self.writer.shutdown().await.map_err(unusable)?;
+        Ok(self.id)
+    }
+}
+
+fn unusable(error: impl std::fmt::Display) -> Failure {
+    Failure::retry("STORAGE", format!("The folder for files cannot be used: {error}"))
+}
+
 fn failure(error: object_store::Error) -> Failure {
     match error {
         object_store::Error::NotFound { .. } => {
             Failure::permanent(Folder::MISSING, "No such file came with this run's event.")
         }
-        error => Failure::retry("STORAGE", format!("The folder for files cannot be used: {error}")),
+        error => unusable(error),
     }
 }

@@ -1,0 +1,1 @@
+//! Steps that read, reshape and write tables.
