@@ -16,7 +16,7 @@ test("owners are picked by name, weighted and switched off", async ({
   }
   await box(page, "Weight of Owner 1").fill("3");
   await expect(page.getByText("75%")).toBeVisible();
-  await insertField(page, "Same owner for the same", "email");
+  await insertField(page, "Know a repeat visitor by", "email");
   await checkPage(page, "round-robin");
   await page.getByRole("switch", { name: "Owner 2 is active" }).click();
   const owner = expect.stringMatching(/^005/);

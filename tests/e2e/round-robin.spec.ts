@@ -73,6 +73,20 @@ test("those who are inactive in Salesforce are skipped, and a burst asks once", 
   expect((await practiceOrg.stats()).by_kind.query).toBe(2);
 });
 
+test("while Salesforce is down a run waits, and takes its turn afterwards", async ({
+  server,
+  practiceOrg,
+}) => {
+  await server.connectOrg(practiceOrg);
+  const [user] = await practiceOrg.records("User");
+  const deliver = await hookZap(server, [roundRobin([user.Id], { fallback: user.Id }, "crm")]);
+  await practiceOrg.switch({ down: "html" });
+  const [run] = await deliver({});
+  await server.waitForRun(run, "waiting");
+  await practiceOrg.switch({ down: null });
+  expect(outputs(await server.waitForRun(run)).turn).toMatchObject({ owner: user.Id, name: user.Name });
+});
+
 test("a dry test says whose turn it is and uses none up", async ({ server }) => {
   await draftWithSample(server, [roundRobin(["a", "b"])]);
   for (const _ of [1, 2]) {

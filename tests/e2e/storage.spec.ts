@@ -1,6 +1,6 @@
 import { draftWithSample } from "../support/drafts";
 import { expect, test } from "../support/fixtures";
-import { numbers, tell } from "../support/flow";
+import { each, numbers, tell } from "../support/flow";
 import { newDatabase } from "../support/postgres";
 import { outputs, roundRobin, storage, stored } from "../support/state";
 import { hookZap, people } from "../support/zaps";
@@ -90,6 +90,16 @@ test("an admin pages, searches, corrects and deletes values, and a dry test chan
   expect((await server.api("POST", "/zaps/zap/storage", { key: "b" })).status).toBeGreaterThanOrEqual(400);
   await server.ok("POST", "/zaps/zap/storage", { key: "B", value: null });
   expect(await stored(server)).toEqual({ a_1: 41, ab1: 41 });
+});
+
+test("each round of a loop counts for itself", async ({ server }) => {
+  const loop = each([storage("count", "increment", "n")], {
+    parallel: 20,
+    collect: "{{ steps.count.value }}",
+  });
+  const [run] = await (await hookZap(server, [loop]))({ items: numbers(50) });
+  const { results } = outputs(await server.waitForRun(run)).each;
+  expect(results.toSorted((a, b) => a - b)).toEqual(numbers(50));
 });
 
 test("a re-run neither counts again nor uses up another turn", async ({ server, sink }) => {

@@ -76,7 +76,7 @@ impl Engine {
     }
 
     fn masked(&self, step: &StepInfo, mut input: Value) -> Value {
-        step_marked_by(&self.registry, &step.uses).for_each(|schema| mask_input(schema, &mut input));
+        step_marked_by(&self.registry, &step.uses, &input).for_each(|schema| mask_input(schema, &mut input));
         input
     }
 }

@@ -5,12 +5,12 @@ use std::{collections::BTreeMap, sync::Arc};
 use leadwire_expr::{is_template, json::pointer, to_text};
 use leadwire_sdk::{Entry, Failure, Registry};
 use leadwire_zap::{
-    Document, Placed, Problem, Step, Trigger,
+    Document, Placed, Problem, Step, Trigger, core_steps,
     schema::{address, visit_secrets},
 };
 use serde_json::Value;
 
-use crate::{Engine, Result};
+use crate::{Engine, Result, steps};
 
 const REFERENCE_PREFIX: &str = "secret:";
 /// What stands around braces that are meant as text.
@@ -132,10 +132,17 @@ fn marked_by<'a, Handler>(
     entries.values().filter(move |entry| !is_known || entry.key == uses).map(|entry| &entry.schema)
 }
 
-/// No core step has a secret.
-pub(crate) fn step_marked_by<'a>(registry: &'a Registry, uses: &'a str) -> impl Iterator<Item = &'a Value> {
-    let is_core = crate::steps::all().contains_key(uses) || leadwire_zap::is_structural(uses);
-    marked_by(&registry.actions, uses).filter(move |_| !is_core)
+/// No core step has a secret, unless it still has the settings of an action that it was before.
+pub(crate) fn step_marked_by<'a>(
+    registry: &'a Registry,
+    uses: &'a str,
+    with: &Value,
+) -> impl Iterator<Item = &'a Value> + use<'a> {
+    let structural = || core_steps().iter().find(|core| core.key == uses).map(|core| &core.schema);
+    let core = steps::all().get(uses).map(|core| &core.schema).or_else(structural);
+    let mut settings = with.as_object().into_iter().flat_map(|with| with.keys());
+    let has_none = core.is_some_and(|schema| settings.all(|key| schema["properties"].get(key).is_some()));
+    marked_by(&registry.actions, uses).filter(move |_| !has_none)
 }
 
 /// `visit` is given each secret's pointer, and the server that it would go to.
@@ -151,7 +158,7 @@ fn each_secret(
     let Trigger { uses, with, connection, .. } = &mut document.trigger;
     marked_by(&registry.triggers, uses).for_each(|schema| within("/trigger", with, connection, schema));
     document.visit_steps_mut(|at, Step { uses, with, connection, .. }| {
-        step_marked_by(registry, uses).for_each(|schema| within(at, with, connection, schema));
+        step_marked_by(registry, uses, with).for_each(|schema| within(at, with, connection, schema));
     });
 }
 

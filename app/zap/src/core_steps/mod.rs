@@ -10,7 +10,7 @@ use serde_json::Value;
 
 pub use self::repeat::MAX_ROUNDS;
 pub(crate) use self::{
-    paths::{Choice, Path, Paths},
+    paths::{Path, Paths},
     repeat::{Loop, MAX_PARALLEL},
 };
 

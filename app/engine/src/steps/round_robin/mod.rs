@@ -30,7 +30,7 @@ pub(super) struct RoundRobin {
     #[schemars(extend("x-in-yaml" = "An item may also be just the owner, which has a weight of 1."))]
     owners: Vec<Listed>,
     /// Usually the lead's email address. Someone who comes back gets the same owner, and uses up no turn.
-    #[schemars(title = "Same owner for the same")]
+    #[schemars(title = "Know a repeat visitor by")]
     visitor: Option<String>,
     /// Who gets it when nobody is active. Without one, the step then fails.
     #[schemars(title = "If nobody is active", extend("x-search" = { "query": roster::QUERY }))]

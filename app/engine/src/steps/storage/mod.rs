@@ -51,7 +51,7 @@ pub(super) struct Storage {
     #[serde(default)]
     default: Value,
     /// Delete it this long after it was last set. For a counter or a list, the time runs from its start.
-    #[schemars(title = "Forget after", extend("x-only-for" = { "action": ["set", "set_if_missing", "increment", "add", "append"] }))]
+    #[schemars(title = "Forget after", extend("x-unit" = "d", "x-only-for" = { "action": ["set", "set_if_missing", "increment", "add", "append"] }))]
     keep_for: Option<Span>,
     /// Use the keys that all zaps share, and not this zap's own.
     #[schemars(title = "Share with other zaps", extend("x-advanced" = true))]
