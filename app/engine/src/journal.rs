@@ -6,7 +6,7 @@ use leadwire_sdk::{Candidate, Done, Failure, FailureClass, Nature, Written};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Correction, Result, StepStatus};
+use crate::{Correction, Result, StepStatus, long::Proposal};
 
 const MAX_LABEL_CHARS: usize = 200;
 
@@ -63,6 +63,12 @@ pub(crate) struct StepRecord {
     /// It failed, and the run went on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_handled: bool,
+    /// It took its result from an earlier run of the chain.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_reused: bool,
+    /// What a long step wants to keep for later runs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<Proposal>,
     /// What it writes, such as "lead".
     #[serde(skip)]
     pub noun: Option<String>,
@@ -82,6 +88,8 @@ pub(crate) struct StepStart {
     #[serde(default, skip_serializing_if = "is_default")]
     pub items: u64,
     pub nature: Nature,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_long: bool,
     pub input: Value,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
@@ -105,7 +113,11 @@ pub(crate) struct Inherited {
     #[serde(default, skip_serializing_if = "is_default")]
     pub waited: bool,
     pub nature: Nature,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_long: bool,
     pub done: Done,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<Proposal>,
     /// The record that the chain created at this step, even if it has since only updated it.
     pub created: Option<Written>,
     /// This run takes the result as it is, instead of carrying the effect out again.
@@ -153,6 +165,8 @@ impl StepRecord {
             retry_at: None,
             stops: false,
             is_handled: false,
+            is_reused: false,
+            proposals: Vec::new(),
             noun: None,
         }
     }

@@ -15,6 +15,7 @@ mod hooks;
 mod intake;
 mod journal;
 mod lane;
+mod long;
 mod outlet;
 mod reconcile;
 mod run;
@@ -39,8 +40,8 @@ pub use leadwire_sdk::OAuthError;
 use leadwire_sdk::{Failure, FailureClass, FileStore, Network, Outcome, Registry};
 use leadwire_store::Store;
 use sha2::{Digest, Sha256};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use steps::register;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use vault::SecretKey;
 pub use view::*;
 

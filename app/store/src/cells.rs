@@ -37,6 +37,32 @@ pub struct Cell {
     pub root_id: Option<i64>,
 }
 
+/// A change that is stored with a run's progress. A cell without a value is deleted.
+#[derive(Clone, Debug)]
+pub struct CellWrite {
+    pub key: CellKey,
+    pub cell: Cell,
+    /// If set, the write is dropped unless the cell still has this value.
+    pub expected: Option<Option<String>>,
+}
+
+impl CellWrite {
+    pub fn new(key: CellKey, cell: Cell) -> Self {
+        Self { key, cell, expected: None }
+    }
+
+    pub(crate) async fn apply(&self, tx: &Tx<'_>) -> Result<()> {
+        if let Some(expected) = &self.expected {
+            let found = lock(tx, &self.key).await?;
+            if found.value != *expected {
+                // The lock may have left a blank.
+                return if found.value.is_none() { put(tx, &self.key, found).await } else { Ok(()) };
+            }
+        }
+        put(tx, &self.key, self.cell.clone()).await
+    }
+}
+
 impl CellKey {
     fn condition(&self) -> Condition {
         of_kind(self.zap_id, self.kind).add(ColumnTrait::eq(&Column::Key, &self.key))
@@ -82,6 +108,11 @@ impl Store {
         Ok(page.all(&self.readers).await?)
     }
 
+    pub async fn cells_of_chains(&self, kind: &str, root_ids: Vec<i64>) -> Result<Vec<CellRow>> {
+        let all = cell::Entity::find().filter(ColumnTrait::is_in(&Column::RootId, root_ids));
+        Ok(all.filter(ColumnTrait::eq(&Column::Kind, kind)).all(&self.readers).await?)
+    }
+
     /// Stores what `change` makes of the cells, with no other change between the reading and the writing.
     /// It may be called again if the transaction is.
     pub fn change_cells<T: Send + 'static>(
@@ -97,12 +128,8 @@ impl Store {
             let mut after = before.clone();
             let result = change(&mut after);
             for ((key, before), after) in keys.iter().zip(before).zip(after) {
-                if after.value.is_none() {
-                    tx.execute(cell::Entity::delete_many().filter(key.condition()).as_query()).await?;
-                } else if after != before {
-                    let content = [Column::Value, Column::ChangedAt, Column::ExpiresAt, Column::RootId];
-                    let replace = OnConflict::columns(ADDRESS).update_columns(content).to_owned();
-                    tx.execute(insert(key.row(after)).on_conflict(replace)).await?;
+                if after.value.is_none() || after != before {
+                    put(tx, key, after).await?;
                 }
             }
             Ok(result)
@@ -141,6 +168,15 @@ impl Store {
         // Asked again, since a cell may be renewed while this waits for its lock.
         self.repeat(cell::Entity::delete_many().filter(listed).filter(which).into_query()).await
     }
+}
+
+async fn put(tx: &Tx<'_>, key: &CellKey, cell: Cell) -> Result<()> {
+    if cell.value.is_none() {
+        return tx.execute(cell::Entity::delete_many().filter(key.condition()).as_query()).await.map(drop);
+    }
+    let content = [Column::Value, Column::ChangedAt, Column::ExpiresAt, Column::RootId];
+    let replace = OnConflict::columns(ADDRESS).update_columns(content).to_owned();
+    tx.execute(insert(key.row(cell)).on_conflict(replace)).await.map(drop)
 }
 
 /// Writing the row, or a blank in its place, is what keeps other servers from it until the commit.

@@ -154,11 +154,7 @@ pub(crate) async fn conclude(tx: &Tx<'_>, finding: &Finding) -> Result<()> {
         claim(tx, record).await?;
     }
     if let Some((flag, cause)) = &finding.flag {
-        let flagged = run::Entity::update_many()
-            .col_expr(run::Column::Flag, Expr::value(flag))
-            .col_expr(run::Column::FlagCauseKey, Expr::value(&cause.key))
-            .col_expr(run::Column::FlagCause, Expr::value(&cause.detail))
-            .filter(run::Column::Id.eq(run_id))
+        let flagged = crate::progress::flagged(run_id, flag, cause)
             .apply_if(finding.state, |update, _| update.filter(run::Column::FinishedAt.is_not_null()));
         tx.execute(flagged.as_query()).await?;
     }

@@ -41,7 +41,7 @@ use std::sync::{
 
 pub use accept::{Admission, CursorMove, Intake, NewRun, Offer};
 pub use accounts::{TokenRow, User};
-pub use cells::{ALL_ZAPS, Cell, CellKey};
+pub use cells::{ALL_ZAPS, Cell, CellKey, CellWrite};
 pub use digests::{Contribution, Gathered, MAX_DIGEST_ENTRIES};
 pub use entity::{
     approval::Model as ApprovalRow,

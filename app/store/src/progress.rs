@@ -6,7 +6,8 @@ use sea_orm::{
 };
 
 use crate::{
-    Hold, NEVER, OwnWriteRow, Pending, READY_LANE, Result, RunCause, RunStatus, Store, Tx, WAIT_LANE, Wake,
+    CellWrite, Hold, NEVER, OwnWriteRow, Pending, READY_LANE, Result, RunCause, RunStatus, Store, Tx,
+    WAIT_LANE, Wake,
     entity::{journal, run, unindexed_run},
     intents, now_ms,
     transaction::insert,
@@ -76,6 +77,9 @@ pub struct Progress {
     pub has_turns: bool,
     /// Why it has failed, or is held for a person.
     pub cause: Option<RunCause>,
+    pub cells: Vec<CellWrite>,
+    /// What a person should know, though the run goes on.
+    pub flag: Option<Box<(String, RunCause)>>,
     /// If it is a re-run, the first run of its chain.
     pub root_id: Option<i64>,
 }
@@ -155,6 +159,12 @@ impl Store {
     pub fn save(&self, lease: Lease, progress: Progress) -> Pending<bool> {
         self.write(async move |tx| save(tx, lease, &progress).await)
     }
+
+    /// Whether the run still has this lease, and has not been cancelled.
+    pub async fn may_go_on(&self, lease: Lease) -> Result<bool> {
+        let run = run::Entity::find_by_id(lease.run_id).one(&self.readers).await?;
+        Ok(run.is_some_and(|run| run.lease == Some(lease.token) && !run.stop_requested))
+    }
 }
 
 pub(crate) async fn save(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Result<bool> {
@@ -180,6 +190,12 @@ pub(crate) async fn save(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Resu
     }
     for write in &progress.wrote {
         tx.execute(&insert(write.clone())).await?;
+    }
+    for write in &progress.cells {
+        write.apply(tx).await?;
+    }
+    if let Some((flag, cause)) = progress.flag.as_deref() {
+        tx.execute(flagged(lease.run_id, flag, cause).as_query()).await?;
     }
     for key in &progress.close_intents {
         intents::close(tx, key).await?;
@@ -213,6 +229,14 @@ async fn settle(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Result<Option
     }
     let cancelled = State::cancelled();
     Ok(move_to(tx, lease, &cancelled, progress, anyhow()).await?.then_some(cancelled))
+}
+
+pub(crate) fn flagged(run_id: i64, flag: &str, cause: &RunCause) -> UpdateMany<run::Entity> {
+    run::Entity::update_many()
+        .col_expr(run::Column::Flag, Expr::value(flag))
+        .col_expr(run::Column::FlagCauseKey, Expr::value(&cause.key))
+        .col_expr(run::Column::FlagCause, Expr::value(&cause.detail))
+        .filter(run::Column::Id.eq(run_id))
 }
 
 fn renew(lease: Lease) -> UpdateMany<run::Entity> {

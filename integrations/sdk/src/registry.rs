@@ -3,8 +3,8 @@ use std::{collections::BTreeMap, marker::PhantomData, sync::Arc};
 use serde_json::Value;
 
 use crate::{
-    Action, Client, Connection, Hook, Source,
-    erased::{ActionOf, AnyAction, ConnectionType, SourceOf, Trigger},
+    Action, Client, Connection, Hook, LongAction, Source,
+    erased::{ActionOf, AnyAction, ConnectionType, LongOf, SourceOf, Trigger},
     schema_of,
 };
 
@@ -58,6 +58,20 @@ impl App<'_> {
             schema: schema_of::<A>(),
             output: schema_of::<A::Output>(),
             handler: Box::new(ActionOf::<A>(PhantomData)) as Box<dyn AnyAction>,
+        };
+        add(&mut self.registry.actions, entry);
+    }
+
+    pub fn add_long_action<A: LongAction>(&mut self) {
+        let entry = Entry {
+            key: A::KEY,
+            title: A::TITLE,
+            app: self.name,
+            connection_type: A::Client::CONNECTION_TYPE,
+            connection_optional: A::Client::IS_OPTIONAL,
+            schema: schema_of::<A>(),
+            output: schema_of::<A::Output>(),
+            handler: Box::new(LongOf::<A>(PhantomData)) as Box<dyn AnyAction>,
         };
         add(&mut self.registry.actions, entry);
     }

@@ -22,9 +22,7 @@ use secrets::keep_secrets;
 use serde_json::Value;
 pub use sign_in::CALLBACK_PATH;
 
-use crate::{
-    ConnectionTest, ConnectionView, Engine, Error, Result, check_name, error::problem_at, lane, to_json,
-};
+use crate::{ConnectionTest, ConnectionView, Engine, Error, Result, check_name, error::problem_at, to_json};
 
 pub(crate) struct Connections {
     direct: AnyClient,
@@ -194,9 +192,7 @@ impl Engine {
     }
 
     fn mended(&self, name: &str) {
-        if let Some(lane) = self.lanes.get(&lane::of_connection(name)) {
-            lane.reopen();
-        }
+        self.lanes.of_connection(name).for_each(|lane| lane.reopen());
         self.scopes.nudge_all();
     }
 

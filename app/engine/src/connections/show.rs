@@ -2,13 +2,13 @@ use jiff::Timestamp;
 use leadwire_sdk::{Allowance, Failure, Meter};
 
 use super::{Open, secrets::secret_names};
-use crate::{AllowanceView, ConnectionTest, ConnectionView, Engine, Result, ZapCalls, lane, timestamp};
+use crate::{AllowanceView, ConnectionTest, ConnectionView, Engine, Result, ZapCalls, timestamp};
 
 impl Engine {
     pub(super) fn connection_view(&self, name: &str, open: &Open) -> Result<ConnectionView> {
         let secrets = secret_names(&self.connection_type(&open.kind)?.schema, &open.settings);
         let shown = open.settings.as_object().into_iter().flatten().filter(|(key, _)| !secrets.contains(key));
-        let closure = || Some(self.lanes.get(&lane::of_connection(name))?.closure()?.reason);
+        let closure = || Some(self.lanes.of_connection(name).find_map(|lane| lane.closure())?.reason);
         let standing = open.client.as_ref().map(|client| client.standing()).unwrap_or_default();
         Ok(ConnectionView {
             name: name.into(),

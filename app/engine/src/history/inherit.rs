@@ -28,7 +28,9 @@ pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
             items: step.start.items,
             waited: step.state.is_some() || earlier.as_ref().is_some_and(|earlier| earlier.waited),
             nature: step.start.nature,
+            is_long: step.start.is_long,
             done,
+            proposals: step.last.proposals,
             created: created.or(earlier.and_then(|earlier| earlier.created)),
             reuse: true,
         });
@@ -41,7 +43,7 @@ pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
             effect.reuse = match effect.nature {
                 Nature::Message => !how.repeat,
                 // A person vouched for the record without naming it, so it could only be created again.
-                Nature::Record => effect.done.written.is_none(),
+                Nature::Record => effect.done.written.is_none() && !effect.is_long,
                 Nature::Read => false,
             };
         }

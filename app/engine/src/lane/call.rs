@@ -4,13 +4,13 @@ use std::{sync::Arc, time::Instant};
 
 use leadwire_sdk::{
     Done, Failure, FailureClass, Outcome, Payers, Prepared, Repeat,
-    erased::{AnyAction, AnyClient, Opaque},
+    erased::{AnyAction, AnyClient, AnyLong, Opaque},
 };
 use leadwire_store::{NewIntent, now_ms};
 use tokio::sync::oneshot;
 
 use super::{Answer, Lane, Ticket, Waiting, connection_of};
-use crate::{contain, journal::Attempt, reconcile::Sending, sources::not_stored};
+use crate::{contain, journal::Attempt, long, reconcile::Sending, sources::not_stored};
 
 struct Row {
     ticket: Ticket,
@@ -45,6 +45,9 @@ impl Lane {
             started: (now_ms(), Instant::now()),
             trouble: None,
         };
+        if let Some(long) = action.handler.long() {
+            return Box::pin(call.call_long(long, batch.pop()?)).await;
+        }
         let client = self.engine.connections.client(connection_of(&self.name));
         call.look_up(&client, &mut batch).await;
         let mut rows = call.prepare(&client, batch).await;
@@ -63,6 +66,16 @@ impl Lane {
 }
 
 impl Call<'_> {
+    /// A step that was stopped gets no answer, which parks its run or ends it as cancelled.
+    async fn call_long(mut self, action: &dyn AnyLong, (job, reply): Waiting) -> Option<Failure> {
+        let called = long::call(&self.lane.engine, action, &job.ticket, job.input, job.effect.key).await?;
+        if let Err(failure) = &called.result {
+            self.note_trouble(failure);
+        }
+        let _ = reply.send(Answer::Long { called: Box::new(called), attempt: self.attempt() });
+        self.trouble
+    }
+
     /// If the look-up is refused, each row makes its own, so that a bad one fails alone.
     async fn look_up(&mut self, client: &Outcome<AnyClient>, batch: &mut [Waiting]) {
         let (Ok(client), 2..) = (client, batch.len()) else { return };
@@ -181,7 +194,10 @@ impl Call<'_> {
         result: Outcome<Done>,
         once: Option<(String, Arc<Sending>)>,
     ) {
-        let attempt = Attempt { at: self.started.0, ms: self.started.1.elapsed().as_millis() as u64 };
-        let _ = reply.send(Answer::Called { result, attempt, once });
+        let _ = reply.send(Answer::Called { result, attempt: self.attempt(), once });
+    }
+
+    fn attempt(&self) -> Attempt {
+        Attempt { at: self.started.0, ms: self.started.1.elapsed().as_millis() as u64 }
     }
 }

@@ -16,7 +16,7 @@ use std::{
 
 pub(crate) use gate::Closure;
 use leadwire_sdk::{
-    Done, EffectContext, Entry, Failure, Outcome,
+    Done, EffectContext, Entry, Failure, Nature, Outcome,
     erased::{AnyAction, Opaque},
 };
 use leadwire_store::{Lease, READY_LANE};
@@ -24,11 +24,16 @@ use leadwire_zap::StepRef;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, oneshot};
 
-use crate::{Engine, Result, journal::Attempt, reconcile::Sending};
+use crate::{Engine, Result, journal::Attempt, long, reconcile::Sending};
 
 /// How long a run is retried, or waits for a destination that is down, before it fails.
 pub(crate) const GIVE_UP_AFTER: Duration = Duration::from_secs(72 * 60 * 60);
 const CONNECTION_PREFIX: &str = "connection:";
+const LONG_PREFIX: &str = "long:";
+/// How many long steps of one lane work at once. Each holds some megabytes of rows.
+const LONG_CONCURRENCY: usize = 4;
+/// The same without a connection, where the work is the processor's.
+const LOCAL_CONCURRENCY: usize = 2;
 
 pub(crate) struct Job {
     pub ticket: Ticket,
@@ -45,6 +50,9 @@ pub(crate) struct Job {
 /// Whose job it is.
 pub(crate) struct Ticket {
     pub lease: Lease,
+    pub root_id: i64,
+    /// Known only for a long step.
+    pub nature: Nature,
     pub step: StepRef,
     pub place: String,
     pub intent_key: String,
@@ -58,6 +66,10 @@ pub(crate) enum Answer {
         attempt: Attempt,
         /// The key of the intent that was stored for it.
         once: Option<(String, Arc<Sending>)>,
+    },
+    Long {
+        called: Box<long::Called>,
+        attempt: Attempt,
     },
     /// Nothing was sent. The run is to wait in the backlog.
     NoRoom,
@@ -91,12 +103,22 @@ pub(crate) fn of_connection(name: &str) -> String {
 }
 
 pub(crate) fn connection_of(lane: &str) -> Option<&str> {
-    lane.strip_prefix(CONNECTION_PREFIX)
+    lane.strip_prefix(LONG_PREFIX).unwrap_or(lane).strip_prefix(CONNECTION_PREFIX)
+}
+
+/// The twin of a lane that carries its long steps, so that they take none of its slots.
+pub(crate) fn for_long_steps(lane: &str) -> String {
+    format!("{LONG_PREFIX}{lane}")
 }
 
 impl Lanes {
     pub fn get(&self, name: &str) -> Option<Arc<Lane>> {
         self.0.read().get(name).cloned()
+    }
+
+    pub fn of_connection(&self, name: &str) -> impl Iterator<Item = Arc<Lane>> {
+        let lane = of_connection(name);
+        [self.get(&lane), self.get(&for_long_steps(&lane))].into_iter().flatten()
     }
 
     /// Whether runs of this zap are queued to be picked up.
@@ -134,6 +156,11 @@ impl Engine {
                 calls: 0,
             };
             let concurrency = client.map_or(1, |client| client.concurrency);
+            let concurrency = match (name.starts_with(LONG_PREFIX), connection_of(name)) {
+                (false, _) => concurrency,
+                (true, Some(_)) => concurrency.min(LONG_CONCURRENCY),
+                (true, None) => LOCAL_CONCURRENCY,
+            };
             let mut lanes = self.lanes.0.write();
             let lane = lanes.entry(name.into()).or_insert_with(|| {
                 let (engine, name, state) = (self.clone(), name.into(), Mutex::new(state));

@@ -49,6 +49,9 @@ impl Run {
         let wake_at = due_since.unwrap_or_else(now_ms);
         let (result, attempt, once) = match answer {
             Answer::Called { result, attempt, once } => (result, attempt, once),
+            Answer::Long { called, attempt } => {
+                return self.take_long_answer(task, record, *called, attempt, lane);
+            }
             Answer::NoRoom => {
                 return self
                     .wait(record, State::Parked { lane, wake_at, status: RunStatus::Queued, reason: None });

@@ -1,7 +1,7 @@
 //! Starting the effects that are due, unless a verdict on an earlier sending settles them.
 
 use futures_util::FutureExt;
-use leadwire_sdk::{Done, EffectContext, Failure, Route, erased::Opaque};
+use leadwire_sdk::{Done, EffectContext, Failure, Nature, Route, erased::Opaque};
 use leadwire_store::{Hold, IntentRow, IntentState, RunStatus, State, now_ms};
 use leadwire_zap::Reached;
 use serde_json::Value;
@@ -124,6 +124,8 @@ impl Run {
         };
         let ticket = Ticket {
             lease: self.lease,
+            root_id: self.root_id,
+            nature: journal.step(&task.id).map_or(Nature::Read, |past| past.start.nature),
             // It names the action too, so that a step that a re-run has replaced inherits no intent.
             intent_key: format!("{}/{}", effect.key, step.uses),
             is_retry: tries > 0,

@@ -10,6 +10,7 @@ pub(crate) mod core;
 mod core_reply;
 mod diverge;
 mod effect;
+mod long;
 mod order;
 mod own_write;
 mod recall;

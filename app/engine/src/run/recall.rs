@@ -77,7 +77,9 @@ impl Run {
                 let input = if task.first.is_some() { Value::Null } else { input };
                 let record = self.record(&at, nature, input, missing);
                 match routed {
-                    Ok((route, input)) => self.routed(&mut task, record, route, input),
+                    Ok((route, input)) => {
+                        self.routed(&mut task, record, route, input, action.handler.long().is_some())
+                    }
                     Err(failure) => return self.fail(&task.at, record, failure),
                 }
             }
@@ -91,6 +93,7 @@ impl Run {
         record: StepRecord,
         route: Route,
         input: Opaque,
+        is_long: bool,
     ) -> (StepRecord, Work) {
         if let Some(subject) = &route.subject {
             self.unsaved.progress.subject = Some(short_label(subject));
@@ -100,6 +103,7 @@ impl Run {
             (Some(connection), _) => lane::of_connection(connection),
             (None, origin) => origin.unwrap_or_else(|| step.uses.clone()),
         };
+        let lane = if is_long { lane::for_long_steps(&lane) } else { lane };
         task.turn = route.order_key.map(|key| format!("{lane}/{}", crate::digest(&key)));
         (StepRecord { noun: route.noun, ..record }, Work::Action { lane, batch_key: route.batch_key, input })
     }
@@ -112,17 +116,23 @@ impl Run {
         let inherited = journal.inherited(&task.id, &task.at.step.uses);
         let is_other_item = inherited.is_some_and(|effect| effect.items != task.at.items);
         let inherited = inherited.filter(|effect| !is_other_item || effect.nature != Nature::Read);
-        let reused = inherited.filter(|effect| effect.reuse).map(|effect| effect.done.clone());
+        let reused = inherited
+            .filter(|effect| effect.reuse)
+            .map(|effect| (effect.done.clone(), effect.proposals.clone()));
         if is_other_item && inherited.is_some() {
             self.note_other_item(&task.at);
         }
         match (self.divergence(), reused) {
             (Some(held), _) => self.wait(record, held),
-            (None, Some(done)) => {
-                let done = self.note_done(StepRecord { note: Some(REUSED.into()), ..record }, done);
+            (None, Some((done, proposals))) => {
+                let record = StepRecord { note: Some(REUSED.into()), is_reused: true, proposals, ..record };
+                let done = self.note_done(record, done);
                 self.go_on(task, done);
             }
-            (None, None) => self.due.push(Due { task, record, work }),
+            (None, None) => {
+                let record = self.begin_long(record);
+                self.due.push(Due { task, record, work });
+            }
         }
     }
 }

@@ -85,7 +85,8 @@ impl Run {
             return record;
         }
         let step = &at.step;
-        if let Some(action) = self.engine.registry.actions.get(step.uses.as_str()) {
+        let action = self.engine.registry.actions.get(step.uses.as_str());
+        if let Some(action) = action {
             mask_input(&action.schema, &mut input);
         } else if let Some((core, settings)) =
             crate::steps::all().get(step.uses.as_str()).zip(input.as_object_mut())
@@ -100,6 +101,7 @@ impl Run {
             branch,
             items: at.items,
             nature,
+            is_long: action.is_some_and(|action| action.handler.long().is_some()),
             input,
             missing,
         };

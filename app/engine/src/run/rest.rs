@@ -66,6 +66,9 @@ impl Run {
     }
 
     pub(super) fn end(&mut self, ending: Ending) -> State {
+        if !matches!(ending, Ending::Failed(_)) {
+            self.keep_for_later();
+        }
         let (status, reason) = match ending {
             Ending::Finished => (RunStatus::Succeeded, self.handled_failures()),
             Ending::Stopped { why, is_success: true } => (RunStatus::Succeeded, Some(why)),

@@ -38,8 +38,11 @@ impl Engine {
             }
             None if is_structural(&step.uses) => Err(Failure::invalid("", "This step cannot be filled in.")),
             None => {
-                return contain(FailureClass::Permanent, self.try_action(step, input, pending, &case.files))
-                    .await;
+                return contain(
+                    FailureClass::Permanent,
+                    self.try_action(zap_id, step, input, pending, &case.files),
+                )
+                .await;
             }
         };
         tried.or_else(|failure| {

@@ -4,15 +4,21 @@ use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{AnyClient, Opaque};
+use super::{AnyClient, AnyLong, Opaque};
 use crate::{
     Action, Claims, Done, Draft, EffectContext, Failure, OpenIntent, Outcome, Prepared, Preview, Resolved,
     Route, Verdict, Written, decode,
 };
 
-/// See [`Action`] for what each method means.
+/// See [`Action`] for what each method means. The defaults are for a long action, which is never prepared or sent.
 pub trait AnyAction: Send + Sync {
-    fn max_batch(&self) -> usize;
+    fn long(&self) -> Option<&dyn AnyLong> {
+        None
+    }
+
+    fn max_batch(&self) -> usize {
+        1
+    }
 
     fn resolve<'a>(&self, client: &'a AnyClient, draft: &'a Draft) -> BoxFuture<'a, Outcome<Resolved>>;
 
@@ -21,53 +27,73 @@ pub trait AnyAction: Send + Sync {
     /// Reads a rendered `with`, and gives the input that `prepare` takes.
     fn route(&self, input: &Value) -> Outcome<(Route, Opaque)>;
 
-    fn follow_up(&self, input: &Value) -> Option<Route>;
+    fn follow_up(&self, _input: &Value) -> Option<Route> {
+        None
+    }
 
     fn look_up<'a>(
         &self,
-        client: &'a AnyClient,
-        batch: Vec<(&'a Opaque, &'a EffectContext)>,
-    ) -> BoxFuture<'a, Outcome<Vec<Value>>>;
+        _client: &'a AnyClient,
+        _batch: Vec<(&'a Opaque, &'a EffectContext)>,
+    ) -> BoxFuture<'a, Outcome<Vec<Value>>> {
+        unreachable!("{NOT_SENT}")
+    }
 
-    fn remark(&self, done: &Done) -> Option<String>;
+    fn remark(&self, _done: &Done) -> Option<String> {
+        None
+    }
 
     fn prepare<'a>(
         &self,
-        client: &'a AnyClient,
-        input: Opaque,
-        effect: &'a EffectContext,
-    ) -> BoxFuture<'a, Outcome<Prepared<Opaque>>>;
+        _client: &'a AnyClient,
+        _input: Opaque,
+        _effect: &'a EffectContext,
+    ) -> BoxFuture<'a, Outcome<Prepared<Opaque>>> {
+        unreachable!("{NOT_SENT}")
+    }
 
-    fn preview(&self, request: &Opaque) -> Option<Preview>;
+    fn preview(&self, _request: &Opaque) -> Option<Preview> {
+        None
+    }
 
     /// Gives exactly one verdict for each request.
     fn send<'a>(
         &self,
-        client: &'a AnyClient,
-        batch: Vec<&'a Opaque>,
-    ) -> BoxFuture<'a, Outcome<Vec<Outcome<Done>>>>;
+        _client: &'a AnyClient,
+        _batch: Vec<&'a Opaque>,
+    ) -> BoxFuture<'a, Outcome<Vec<Outcome<Done>>>> {
+        unreachable!("{NOT_SENT}")
+    }
 
     /// Gives exactly one verdict for each intent.
     fn reconcile<'a>(
         &self,
-        client: &'a AnyClient,
-        intents: &'a [OpenIntent],
-        claims: &'a dyn Claims,
-    ) -> BoxFuture<'a, Outcome<Vec<Verdict>>>;
+        _client: &'a AnyClient,
+        _intents: &'a [OpenIntent],
+        _claims: &'a dyn Claims,
+    ) -> BoxFuture<'a, Outcome<Vec<Verdict>>> {
+        unreachable!("{NOT_SENT}")
+    }
 
     fn inspect<'a>(
         &self,
-        client: &'a AnyClient,
-        intent: &'a Value,
-        record: &'a str,
-    ) -> BoxFuture<'a, Outcome<Written>>;
+        _client: &'a AnyClient,
+        _intent: &'a Value,
+        _record: &'a str,
+    ) -> BoxFuture<'a, Outcome<Written>> {
+        unreachable!("{NOT_SENT}")
+    }
 
-    fn adopted(&self, record: Written) -> Done;
+    fn adopted(&self, _record: Written) -> Done {
+        unreachable!("{NOT_SENT}")
+    }
 }
+
+const NOT_SENT: &str = "a long action has no requests and no intents";
 
 pub(crate) struct ActionOf<A>(pub PhantomData<A>);
 
-const OWN_TYPE: &str = "the engine hands an action only what that action made";
+pub(super) const OWN_TYPE: &str = "the engine hands an action only what that action made";
 
 impl<A: Action> AnyAction for ActionOf<A> {
     fn max_batch(&self) -> usize {
@@ -147,7 +173,9 @@ impl<A: Action> AnyAction for ActionOf<A> {
         intents: &'a [OpenIntent],
         claims: &'a dyn Claims,
     ) -> BoxFuture<'a, Outcome<Vec<Verdict>>> {
-        Box::pin(async move { one_each(A::reconcile(&*client.share()?, intents, claims).await?, intents.len()) })
+        Box::pin(
+            async move { one_each(A::reconcile(&*client.share()?, intents, claims).await?, intents.len()) },
+        )
     }
 
     fn inspect<'a>(
@@ -172,6 +200,6 @@ fn one_each<T>(verdicts: Vec<T>, expected: usize) -> Outcome<Vec<T>> {
     Err(Failure::unknown("INCOMPLETE_REPLY", message))
 }
 
-fn to_json(output: impl Serialize) -> Value {
+pub(super) fn to_json(output: impl Serialize) -> Value {
     serde_json::to_value(output).expect("an output is plain data")
 }

@@ -2,6 +2,7 @@
 
 mod action;
 mod connection;
+mod long;
 mod trigger;
 
 use std::any::Any;
@@ -9,6 +10,8 @@ use std::any::Any;
 pub(crate) use action::ActionOf;
 pub use action::AnyAction;
 pub use connection::{AnyClient, ConnectionType};
+pub use long::AnyLong;
+pub(crate) use long::LongOf;
 pub(crate) use trigger::SourceOf;
 pub use trigger::{AnyHook, AnySource, Trigger};
 

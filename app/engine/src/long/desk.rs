@@ -1,0 +1,189 @@
+//! What one call of a long action works with.
+
+use std::collections::BTreeMap;
+
+use futures_util::future::BoxFuture;
+use leadwire_sdk::{Failure, Headway, Kept, LongHost, Nature, Outcome};
+use leadwire_store::{Cell, CellKey, CellWrite, Lease, Progress, Store};
+use leadwire_zap::place;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use super::{CHECKPOINT, HEADWAY, Proposal, kept};
+use crate::{Engine, lane::Ticket, sources::not_stored, to_json};
+
+pub(crate) struct Desk {
+    store: Store,
+    zap_id: i64,
+    place: String,
+    /// A dry test has none.
+    seat: Option<Seat>,
+    pub stop: CancellationToken,
+    state: Mutex<State>,
+}
+
+struct Seat {
+    lease: Lease,
+    root_id: i64,
+    checkpoint: CellKey,
+}
+
+#[derive(Default)]
+struct State {
+    saved: Saved,
+    /// Not yet stored.
+    headway: Option<Headway>,
+    findings: Findings,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Saved {
+    run_id: i64,
+    checkpoint: Option<Value>,
+    /// The kept cells as the step found them, by their keys.
+    read: BTreeMap<String, Option<String>>,
+}
+
+/// What a finished step has to say beside its output.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub note: Option<String>,
+    pub warning: Option<Failure>,
+    pub proposals: Vec<Proposal>,
+}
+
+impl Desk {
+    pub fn for_test(engine: &Engine, zap_id: i64, place: &str) -> Self {
+        let (store, stop) = (engine.store.clone(), engine.stop.child_token());
+        Self { store, zap_id, place: place.into(), seat: None, stop, state: Mutex::default() }
+    }
+
+    pub async fn open(engine: &Engine, ticket: &Ticket) -> Outcome<Self> {
+        let Ticket { lease, root_id, .. } = *ticket;
+        let checkpoint = CellKey { zap_id: lease.zap_id, kind: CHECKPOINT, key: ticket.intent_key.clone() };
+        let stored = engine.store.cell(&checkpoint).await.map_err(not_stored)?.value;
+        let saved =
+            stored.map(|text| serde_json::from_str::<Saved>(&text)).transpose().map_err(not_stored)?;
+        let saved = saved.filter(|saved| saved.run_id == lease.run_id || ticket.nature == Nature::Message);
+        let saved = Saved { run_id: lease.run_id, ..saved.unwrap_or_default() };
+        Ok(Self {
+            seat: Some(Seat { lease, root_id, checkpoint }),
+            state: Mutex::new(State { saved, ..State::default() }),
+            ..Self::for_test(engine, lease.zap_id, &ticket.place)
+        })
+    }
+
+    /// Stores new headway, and stops the step if its run has been cancelled.
+    pub async fn touch(&self) -> Outcome<()> {
+        let Some(seat) = &self.seat else { return Ok(()) };
+        match self.new_headway() {
+            Some(headway) => self.write(seat, vec![headway]).await,
+            None => self.stop_unless(self.store.may_go_on(seat.lease).await.map_err(not_stored)?),
+        }
+    }
+
+    pub fn new_headway(&self) -> Option<CellWrite> {
+        let headway = self.state.lock().headway.take()?;
+        Some(self.headway_cell(self.seat.as_ref()?, Some(&headway)))
+    }
+
+    /// Deletes the headway, and the checkpoint too if the step `is_done`.
+    pub fn clearing(&self, is_done: bool) -> Vec<CellWrite> {
+        let Some(seat) = &self.seat else { return Vec::new() };
+        let checkpoint = is_done.then(|| CellWrite::new(seat.checkpoint.clone(), Cell::default()));
+        checkpoint.into_iter().chain([self.headway_cell(seat, None)]).collect()
+    }
+
+    pub fn take_findings(&self) -> Findings {
+        std::mem::take(&mut self.state.lock().findings)
+    }
+
+    fn headway_cell(&self, seat: &Seat, headway: Option<&Headway>) -> CellWrite {
+        let key = format!("{}/{}", seat.lease.run_id, self.place);
+        CellWrite::new(CellKey { zap_id: self.zap_id, kind: HEADWAY, key }, seat.cell(headway.map(to_json)))
+    }
+
+    async fn write(&self, seat: &Seat, cells: Vec<CellWrite>) -> Outcome<()> {
+        let saved = self.store.save(seat.lease, Progress { cells, is_calling: true, ..Progress::default() });
+        self.stop_unless(saved.await.map_err(not_stored)?)
+    }
+
+    fn stop_unless(&self, may_go_on: bool) -> Outcome<()> {
+        if may_go_on {
+            return Ok(());
+        }
+        self.stop.cancel();
+        Err(Failure::retry("STOPPED", "The run is stopping."))
+    }
+
+    fn kept_key(&self, key: &str) -> String {
+        format!("{}/{}", place::shape(&self.place), crate::digest(key))
+    }
+}
+
+impl Seat {
+    fn cell(&self, value: Option<String>) -> Cell {
+        Cell { value, expires_at: None, root_id: Some(self.root_id) }
+    }
+}
+
+impl LongHost for Desk {
+    fn checkpoint(&self) -> Option<Value> {
+        self.state.lock().saved.checkpoint.clone()
+    }
+
+    fn save(&self, checkpoint: Value) -> BoxFuture<'_, Outcome<()>> {
+        Box::pin(async move {
+            let saved = {
+                let saved = &mut self.state.lock().saved;
+                saved.checkpoint = Some(checkpoint);
+                to_json(saved)
+            };
+            let Some(seat) = &self.seat else { return Ok(()) };
+            let checkpoint = CellWrite::new(seat.checkpoint.clone(), seat.cell(Some(saved)));
+            self.write(seat, self.new_headway().into_iter().chain([checkpoint]).collect()).await
+        })
+    }
+
+    fn report(&self, headway: Headway) {
+        self.state.lock().headway = Some(headway);
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.is_cancelled()
+    }
+
+    fn kept<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Outcome<Option<Value>>> {
+        Box::pin(async move {
+            let key = self.kept_key(key);
+            let known = self.state.lock().saved.read.get(&key).cloned();
+            let text = match known {
+                Some(text) => text,
+                None => self.store.cell(&kept::address(self.zap_id, &key)).await.map_err(not_stored)?.value,
+            };
+            let kept = text.as_deref().map(serde_json::from_str::<Kept>).transpose().map_err(not_stored)?;
+            self.state.lock().saved.read.insert(key, text);
+            Ok(kept.map(|kept| kept.value))
+        })
+    }
+
+    fn keep(&self, key: &str, kept: Kept, needs_load: bool) {
+        let (key, mut state) = (self.kept_key(key), self.state.lock());
+        let found = state.saved.read.get(&key).cloned();
+        let (is_blind, found) = (found.is_none(), found.flatten());
+        state.findings.proposals.retain(|earlier| earlier.key != key);
+        state.findings.proposals.push(Proposal { key, found, is_blind, kept, needs_load });
+    }
+
+    fn note(&self, sentence: String) {
+        let note = &mut self.state.lock().findings.note;
+        *note = Some(note.take().map_or(sentence.clone(), |earlier| format!("{earlier} {sentence}")));
+    }
+
+    fn warn(&self, warning: Failure) {
+        self.note(warning.message.clone());
+        self.state.lock().findings.warning.get_or_insert(warning);
+    }
+}

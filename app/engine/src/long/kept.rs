@@ -1,0 +1,67 @@
+//! Which of the values that a run's steps want to keep are stored at its end.
+//!
+//! Such a value is a cursor: storing it says that the rows before it need not be read again. So in doubt it stays.
+
+use std::collections::HashMap;
+
+use leadwire_sdk::{Kept, Nature};
+use leadwire_store::{Cell, CellKey, CellWrite};
+use leadwire_zap::place;
+use serde::{Deserialize, Serialize};
+
+use super::KEPT;
+use crate::{
+    StepStatus,
+    journal::{Journal, StepHistory},
+    to_json,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Proposal {
+    pub key: String,
+    /// The cell as the step read it.
+    pub found: Option<String>,
+    /// The step did not read it.
+    pub is_blind: bool,
+    pub kept: Kept,
+    pub needs_load: bool,
+}
+
+pub(super) fn address(zap_id: i64, key: &str) -> CellKey {
+    CellKey { zap_id, kind: KEPT, key: key.into() }
+}
+
+/// For a run that has not failed.
+pub(crate) fn due_cells(zap_id: i64, journal: &Journal) -> Vec<CellWrite> {
+    let mut cells = Vec::new();
+    for (index, step) in journal.steps.iter().enumerate().filter(|(_, step)| !step.last.proposals.is_empty())
+    {
+        let is_loaded = is_loaded(step, &journal.steps[index + 1..]);
+        for proposal in step.last.proposals.iter().filter(|proposal| is_loaded || !proposal.needs_load) {
+            let cell = Cell { value: Some(to_json(&proposal.kept)), ..Cell::default() };
+            let expected = (!proposal.is_blind).then(|| proposal.found.clone());
+            cells.push(CellWrite { expected, ..CellWrite::new(address(zap_id, &proposal.key), cell) });
+        }
+    }
+    cells
+}
+
+/// Whether the steps after this one have dealt with what it gave. Those in a loop's other rounds never saw that.
+fn is_loaded(step: &StepHistory, later: &[StepHistory]) -> bool {
+    let own: HashMap<&str, usize> = place::rounds(&step.last.id).collect();
+    let is_elsewhere = |(a_loop, round)| own.get(a_loop).is_some_and(|own| *own != round);
+    let (mut has_written, mut was_filtered) = (false, false);
+    for StepHistory { start, last, .. } in later {
+        if place::rounds(&last.id).any(is_elsewhere) {
+            continue;
+        }
+        let is_write = start.nature != Nature::Read;
+        // A re-run that read afresh has skipped a write that the earlier run made of other rows.
+        if last.status == StepStatus::Failed || (is_write && last.is_reused && !step.last.is_reused) {
+            return false;
+        }
+        has_written |= is_write && last.done.is_some();
+        was_filtered |= last.status == StepStatus::Filtered;
+    }
+    has_written || !was_filtered
+}

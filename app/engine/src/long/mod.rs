@@ -1,0 +1,13 @@
+//! Long steps: their checkpoints, their progress, and what they keep between runs. All three are cells.
+
+mod call;
+mod desk;
+mod kept;
+
+pub(crate) use call::{Called, call};
+pub(crate) use desk::{Desk, Findings};
+pub(crate) use kept::{Proposal, due_cells};
+
+const CHECKPOINT: &str = "checkpoint";
+const HEADWAY: &str = "headway";
+const KEPT: &str = "kept";

@@ -1,0 +1,114 @@
+//! What the engine does for a [`LongAction`](crate::LongAction) while it works.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{Failure, Folder, Outcome};
+
+/// A clone may go to another thread. In a dry test it stores nothing but files.
+#[derive(Clone)]
+pub struct LongContext {
+    /// The same for every attempt and re-run of this step for this event, and unique otherwise.
+    pub key: String,
+    /// The run's files and tables.
+    pub files: Folder,
+    pub host: Arc<dyn LongHost>,
+}
+
+/// How far a step has come.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Headway {
+    /// Such as `Reading Account`.
+    pub doing: String,
+    pub done: u64,
+    pub total: Option<u64>,
+    /// What it counts, such as `rows`. Empty if nothing.
+    pub unit: String,
+}
+
+/// What a step keeps between runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kept {
+    /// For the admin who may reset it, such as `Account in Acme`.
+    pub label: String,
+    /// Such as `Changes up to 2027-01-04 12:00 UTC`.
+    pub summary: String,
+    pub value: Value,
+}
+
+/// The engine's side. [`LongContext`] says what each method means.
+pub trait LongHost: Send + Sync {
+    fn checkpoint(&self) -> Option<Value>;
+    fn save(&self, checkpoint: Value) -> BoxFuture<'_, Outcome<()>>;
+    fn report(&self, headway: Headway);
+    fn is_stopped(&self) -> bool;
+    fn kept<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Outcome<Option<Value>>>;
+    fn keep(&self, key: &str, kept: Kept, needs_load: bool);
+    fn note(&self, sentence: String);
+    fn warn(&self, warning: Failure);
+}
+
+impl LongContext {
+    /// The last that was saved.
+    pub fn checkpoint<T: DeserializeOwned>(&self) -> Outcome<Option<T>> {
+        self.host.checkpoint().map(read).transpose()
+    }
+
+    /// It is durable when this returns. It fails if the run may not go on.
+    pub fn save<T: Serialize>(
+        &self,
+        checkpoint: &T,
+    ) -> impl Future<Output = Outcome<()>> + Send + use<'_, T> {
+        self.host.save(serde_json::to_value(checkpoint).expect("a checkpoint is plain data"))
+    }
+
+    /// It costs no write of its own, so it may be called for each page or batch.
+    pub fn progress(&self, doing: impl Into<String>, done: u64, total: Option<u64>, unit: &str) {
+        self.host.report(Headway { doing: doing.into(), done, total, unit: unit.into() });
+    }
+
+    /// For work on a blocking thread, which goes on when its future has been dropped.
+    pub fn is_stopped(&self) -> bool {
+        self.host.is_stopped()
+    }
+
+    /// The value that an earlier run of this zap and step left under `key`. Once a checkpoint has been saved,
+    /// later calls get the same.
+    pub async fn kept<T: DeserializeOwned>(&self, key: &str) -> Outcome<Option<T>> {
+        self.host.kept(key).await?.map(read).transpose()
+    }
+
+    /// Leaves a value for later runs, from the call that finishes the step. It is stored when the run has ended
+    /// well and the steps after this one have too, unless another run or a person has changed it meanwhile.
+    pub fn keep(&self, key: &str, kept: Kept) {
+        self.host.keep(key, kept, true);
+    }
+
+    /// As [`keep`](Self::keep), for a step that gave nothing to load, so that a filter on that holds nothing back.
+    pub fn keep_unloaded(&self, key: &str, kept: Kept) {
+        self.host.keep(key, kept, false);
+    }
+
+    /// A sentence for the run's page or the test, from the call that finishes the step.
+    pub fn note(&self, sentence: impl Into<String>) {
+        self.host.note(sentence.into());
+    }
+
+    /// Puts the run in the inbox under the warning's title though it goes on, as for rows that were
+    /// refused. It counts from the call that finishes the step.
+    pub fn warn(&self, warning: Failure) {
+        self.host.warn(warning);
+    }
+}
+
+fn read<T: DeserializeOwned>(stored: Value) -> Outcome<T> {
+    serde_json::from_value(stored).map_err(|error| {
+        Failure::permanent(
+            "UNREADABLE_STATE",
+            format!("What this step stored earlier cannot be read: {error}."),
+        )
+    })
+}
