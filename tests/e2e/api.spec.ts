@@ -26,7 +26,7 @@ async function pages(server: Server, path: string, field: string) {
   return found;
 }
 
-test("every route but those that sign in refuses a stranger", async ({ server }) => {
+test("every route but those that sign in or take a link refuses a stranger", async ({ server }) => {
   const document = await server.ok("GET", "/openapi.json");
   expect(document).toEqual(JSON.parse(await readFile(join(ROOT, "docs/openapi.json"), "utf8")));
   const strangers = [
@@ -44,9 +44,8 @@ test("every route but those that sign in refuses a stranger", async ({ server })
       }
     }
   }
-  expect(open).toEqual(
-    new Set(["GET /session", "POST /session", "DELETE /session", "POST /session/link", "POST /setup"]),
-  );
+  const signIn = ["GET /session", "POST /session", "DELETE /session", "POST /session/link", "POST /setup"];
+  expect(open).toEqual(new Set([...signIn, "POST /approvals/show", "POST /approvals/answer"]));
 });
 
 test("every error is a problem that names the cause", async ({ server }) => {

@@ -1,7 +1,7 @@
 import { expect, test } from "../support/fixtures";
 import { rule, statuses, tell } from "../support/flow";
 import { inbox } from "../support/jobs";
-import { hookZap } from "../support/zaps";
+import { createLead, hookZap, person } from "../support/zaps";
 
 const senders = (sink) => sink.requests.splice(0).map((request) => request.body.from);
 const refuse = (sink, ...ids) => sink.answer(({ body }) => ({ status: ids.includes(body.from) ? 400 : 200 }));
@@ -141,4 +141,23 @@ test("a re-run that would leave a path on which it has written is held", async (
   await server.ok("POST", `/runs/${id}/resolve`, { action: "approve" });
   await server.waitForRun(id);
   expect(senders(sink)).toEqual(["other", "last"]);
+});
+
+test("a re-run is held if an error path has made the lead in the failed step's place", async ({
+  server,
+  practiceOrg,
+}) => {
+  await server.connectOrg(practiceOrg);
+  const lead = createLead({ NumberOfEmployees: "{{ trigger.body.size }}" });
+  const deliver = await hookZap(server, [{ ...lead, on_error: { steps: [createLead({}, "plain")] } }]);
+  const run = await server.waitForRun((await deliver({ ...person(1), size: "many" }))[0]);
+  expect(statuses(run)).toEqual({ lead: "failed", plain: "succeeded" });
+
+  const { id } = await server.ok("POST", `/runs/${run.id}/rerun`, { set: { "/body/size": 12 } });
+  const held = await server.waitForRun(id, "held");
+  expect(held.reason).toContain("on its error path wrote a record");
+  expect(held.steps).toEqual([]);
+
+  await server.ok("POST", `/runs/${id}/cancel`);
+  await server.waitForRun(await rerun(server, id), "held");
 });

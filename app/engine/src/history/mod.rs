@@ -13,6 +13,7 @@ mod rounds;
 mod search;
 mod show;
 mod step_views;
+mod twice;
 mod words;
 
 use std::time::Duration;

@@ -1,13 +1,8 @@
 //! Re-runs: a new run that inherits what its chain has already done.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
-use leadwire_sdk::Nature;
-use leadwire_store::{Hold, IntentState, NewRerun, NewRun, RunKind, RunRow, State, StoredRun};
-use leadwire_zap::place;
+use leadwire_store::{Hold, NewRerun, NewRun, RunKind, RunRow, State, StoredRun};
 
 use super::{
     correct::{accumulate, correct},
@@ -16,7 +11,6 @@ use super::{
 use crate::{
     Engine, Error, Rerun, RerunVersion, Result,
     journal::{Entry, Journal},
-    steps::{Callee, SUB_ZAP},
     to_json,
     zaps::Version,
 };
@@ -66,26 +60,8 @@ impl Engine {
         let handled = handled_failures(&journal, row.status, how);
         let inherited = inherit(journal, how);
 
-        let wrote = inherited
-            .iter()
-            .filter(|effect| effect.nature != Nature::Read)
-            .map(|effect| (&effect.id, &effect.uses));
-        let may_have = intents.iter().filter(|intent| intent.state != IntentState::NotApplied);
-        let writes = wrote.chain(may_have.map(|intent| (&intent.step, &intent.action)));
-        let mut orphan = None;
-        for (shape, uses) in writes.map(|(id, uses)| (place::shape(id), uses)).collect::<BTreeSet<_>>() {
-            if !self.has_step(&version, &shape, uses).await? {
-                orphan.get_or_insert((place::id(&shape).to_owned(), uses));
-            }
-        }
-        let state = orphan.map_or_else(State::ready, |(id, uses)| State::Held {
-            hold: Hold::ChangedSteps,
-            reason: format!(
-                "The step “{id}” ({uses}) has already been carried out for this event, and version {} has no such \
-                 step in that place. If another step does its work now, going on would do it twice.",
-                version.number
-            ),
-        });
+        let risk = self.risk_of_twice(&version, &inherited, &intents, !handled.is_empty()).await?;
+        let state = risk.map_or_else(State::ready, |reason| State::Held { hold: Hold::ChangedSteps, reason });
 
         let entries = inherited.into_iter().map(|effect| Entry::Inherited(Box::new(effect)));
         let entries: Vec<Entry> =
@@ -101,22 +77,6 @@ impl Engine {
         };
         self.indexer.note_activity();
         Ok(NewRerun { parent: row, run, inheritance: to_json(&entries) })
-    }
-
-    /// Whether a run of `version` has such a step, inside the same loops and sub-zaps.
-    async fn has_step(&self, version: &Arc<Version>, shape: &str, uses: &str) -> Result<bool> {
-        let (mut version, mut calls) = (version.clone(), shape.split(':'));
-        let step = calls.next_back().unwrap_or(shape);
-        for call in calls {
-            let steps = version.document.all_steps();
-            let caller = steps.iter().find(|placed| placed.step.id.as_deref() == Some(place::id(call)));
-            let Some(caller) = caller.filter(|_| version.zap.has_step(call, SUB_ZAP)) else {
-                return Ok(false);
-            };
-            let Ok(callee) = Callee::named(&caller.step.with).live(self).await? else { return Ok(false) };
-            version = callee.0;
-        }
-        Ok(version.zap.has_step(step, uses))
     }
 
     async fn rerun_version(

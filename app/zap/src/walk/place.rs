@@ -64,6 +64,15 @@ impl Zap {
         })
     }
 
+    /// The steps whose error paths hold the step with this id, each with whether the run goes on after it.
+    pub fn failures_behind(&self, id: &str) -> impl Iterator<Item = (&StepRef, bool)> {
+        let index = self.steps.iter().position(|step| step.info.id == id);
+        self.steps.iter().filter_map(move |owner| {
+            let error_path = *owner.on_error.steps.first()?..owner.end;
+            error_path.contains(&index?).then_some((&owner.info, owner.on_error.goes_on))
+        })
+    }
+
     /// Whether it has a step with this [`shape`] and `use`.
     pub fn has_step(&self, shape: &str, uses: &str) -> bool {
         let find = |id: &str| self.steps.iter().map(|step| &step.info).find(|step| step.id == id);
