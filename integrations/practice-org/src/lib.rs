@@ -6,7 +6,9 @@
 #![recursion_limit = "256"]
 
 mod automation;
+mod bulk_query;
 mod data;
+mod dataflows;
 mod events;
 mod fault;
 mod grants;
@@ -26,6 +28,8 @@ use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tokio::net::TcpListener;
 
+pub use dataflows::{DataflowSwitches, Ending};
+pub use bulk_query::BulkQuerySwitches;
 use data::{Id, Table, render};
 pub use events::EventSwitches;
 pub use schema::{CustomField, FieldType};

@@ -6,7 +6,9 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::Value as Json;
 
 use crate::automation::Effects;
+use crate::bulk_query::BulkQueries;
 use crate::data::{Id, Org, Value, Viewer};
+use crate::dataflows::Dataflows;
 use crate::fault::Outcome;
 use crate::grants::Grants;
 use crate::soql::Found;
@@ -25,6 +27,8 @@ pub struct State {
     pub grants: Grants,
     /// Queries that have further pages, oldest first.
     pub cursors: VecDeque<(Id, Found)>,
+    pub bulk_queries: BulkQueries,
+    pub dataflows: Dataflows,
     /// Writes since the last one that `lose_request_every` hit.
     pub since_lost_request: u64,
     pub since_lost_reply: u64,
@@ -40,6 +44,8 @@ impl State {
             sessions: HashSet::new(),
             grants: Grants::default(),
             cursors: VecDeque::new(),
+            bulk_queries: BulkQueries::default(),
+            dataflows: Dataflows::new(),
             since_lost_request: 0,
             since_lost_reply: 0,
         }
@@ -84,6 +90,8 @@ impl State {
         self.stats = Stats::default();
         self.effects = Effects::default();
         self.cursors.clear();
+        self.dataflows.jobs.clear();
+        self.bulk_queries = BulkQueries::default();
     }
 
     /// Writes from outside the API: values are checked, but no rule or fault applies.

@@ -66,6 +66,8 @@ pub struct Switches {
     pub emails_left: Option<u64>,
     /// How many more reports may be run. Counts down.
     pub report_runs_left: Option<u64>,
+    pub bulk_query: crate::BulkQuerySwitches,
+    pub dataflows: crate::DataflowSwitches,
     pub events: crate::EventSwitches,
     /// The next n CometD replies that hold events are cut. Counts down.
     pub lose_next_deliveries: u64,

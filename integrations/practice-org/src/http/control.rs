@@ -44,6 +44,7 @@ pub fn routes() -> Router<PracticeOrg> {
         .route("/revoke-approvals", post(async |org: Org| org.state.lock().revoke_approvals()))
         .route("/refresh-sandbox", post(async |org: Org| org.state.lock().become_another_org()))
         .route("/reset", post(async |org: Org| org.reset()))
+        .route("/ready-made", post(ready_made))
         .route("/records/{object}", get(records).post(insert))
         .route("/records/{object}/{id}", delete(remove).patch(edit))
         .route("/fields/{object}", post(add_field))
@@ -66,6 +67,11 @@ async fn switch(org: Org, method: Method, body: Bytes) -> Answer<JsonBody<Switch
     Rules::bind(&mut state.org, viewer, &switches)?;
     state.set_switches(switches.clone());
     Ok(JsonBody(switches))
+}
+
+async fn ready_made(org: Org, body: Bytes) -> Answer<StatusCode> {
+    crate::bulk_query::make_ready(&mut org.state.lock(), &parse(&body)?)?;
+    Ok(StatusCode::CREATED)
 }
 
 async fn records(

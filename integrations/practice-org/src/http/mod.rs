@@ -3,11 +3,13 @@
 mod actions;
 mod assertion;
 mod authorize;
+mod bulk_query;
 mod call;
 mod collections;
 mod cometd;
 mod composite;
 mod control;
+mod dataflows;
 mod deleted;
 mod event_control;
 mod files;

@@ -21,8 +21,9 @@ pub fn start(state: &mut State, call: &Call, with_deleted: bool) -> Outcome<Resp
     let missing = || Fault::request("MALFORMED_QUERY", "A query string has to be specified");
     let found = soql::run(&state.org, call.viewer, &call.parameter("q").ok_or_else(missing)?, with_deleted)?;
     if found.is_count() {
-        return Ok(JsonBody(json!({ "totalSize": found.records.len(), "done": true, "records": [] }))
-            .into_response());
+        let ready = state.bulk_queries.ready_made.get(found.object());
+        let count = ready.map_or(found.records.len(), |ready| ready.row_count());
+        return Ok(JsonBody(json!({ "totalSize": count, "done": true, "records": [] })).into_response());
     }
     let cursor = state.org.ids.issue("01g");
     let page = page(&state.org, call, cursor, &found, 0, None);

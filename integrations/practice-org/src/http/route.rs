@@ -4,9 +4,10 @@ use axum::http::StatusCode;
 use axum::response::Response;
 
 use super::call::Call;
+use super::dataflows::Wave;
 use super::records::{self, Locator};
 use super::soap::{self, ConvertLead};
-use super::{actions, collections, files, metadata, query, ui_api};
+use super::{actions, bulk_query, collections, files, metadata, query, ui_api};
 use crate::fault::{Fault, Outcome};
 use crate::state::State;
 
@@ -22,6 +23,11 @@ pub enum Route<'a> {
     Query,
     QueryAll,
     Search,
+    NewQueryJob,
+    QueryJob(&'a str),
+    AbortQueryJob(&'a str),
+    DeleteQueryJob(&'a str),
+    QueryJobResults(&'a str),
     QueryMore(&'a str),
     Create(&'a str),
     Get(Locator<'a>),
@@ -42,6 +48,7 @@ pub enum Route<'a> {
     RunFlow(&'a str),
     StandardAction(&'a str),
     Report(&'a str),
+    Wave(Wave<'a>),
     WrongMethod,
     Unknown,
 }
@@ -67,6 +74,11 @@ impl<'a> Route<'a> {
             ("POST", ["composite"]) => Self::Composite,
             ("GET", ["limits"]) => Self::Limits,
             ("GET", ["query"]) => Self::Query,
+            ("POST", ["jobs", "query"]) => Self::NewQueryJob,
+            ("GET", &["jobs", "query", id]) => Self::QueryJob(id),
+            ("PATCH", &["jobs", "query", id]) => Self::AbortQueryJob(id),
+            ("DELETE", &["jobs", "query", id]) => Self::DeleteQueryJob(id),
+            ("GET", &["jobs", "query", id, "results"]) => Self::QueryJobResults(id),
             ("GET", ["search"]) => Self::Search,
             ("GET", ["queryAll"]) => Self::QueryAll,
             ("GET", &["query" | "queryAll", locator]) => Self::QueryMore(locator),
@@ -96,6 +108,7 @@ impl<'a> Route<'a> {
             ("DELETE", ["composite", "sobjects"]) => Self::CollectionDelete,
             ("GET" | "POST", &["composite", "sobjects", object]) => Self::CollectionRetrieve(object),
             ("PATCH", &["composite", "sobjects", object, key]) => Self::CollectionUpsert { object, key },
+            (_, ["wave", rest @ ..]) => Self::Wave(Wave::find(method, rest)?),
             _ => return None,
         })
     }
@@ -110,6 +123,9 @@ impl<'a> Route<'a> {
             Self::Composite => "composite",
             Self::Deleted(_) => "deleted",
             Self::Query => "query",
+            Self::NewQueryJob => "bulk_query",
+            Self::QueryJob(_) | Self::AbortQueryJob(_) | Self::DeleteQueryJob(_) => "bulk_query_job",
+            Self::QueryJobResults(_) => "bulk_query_results",
             Self::Search => "search",
             Self::QueryAll => "query_all",
             Self::QueryMore(_) => "query_more",
@@ -129,12 +145,14 @@ impl<'a> Route<'a> {
             Self::Flows | Self::DescribeFlow(_) => "describe_flow",
             Self::RunFlow(_) | Self::StandardAction(_) => "action",
             Self::Report(_) => "report",
+            Self::Wave(Wave::Start) => "dataflow_start",
+            Self::Wave(_) => "wave",
             Self::Resources | Self::Summary(_) | Self::WrongMethod | Self::Unknown => "other",
         }
     }
 
     pub fn is_write(self) -> bool {
-        matches!(self.kind(), "convert_lead" | "upload" | "action")
+        matches!(self.kind(), "dataflow_start" | "bulk_query" | "convert_lead" | "upload" | "action")
             || matches!(
                 self.kind().trim_start_matches("collection_"),
                 "create" | "update" | "upsert" | "delete"
@@ -154,6 +172,11 @@ impl<'a> Route<'a> {
             Self::Composite => super::composite::answer(state, call),
             Self::Deleted(object) => super::deleted::list(state, call, object),
             Self::Query => query::start(state, call, false),
+            Self::NewQueryJob => bulk_query::create(state, call),
+            Self::QueryJob(id) => bulk_query::status(state, id),
+            Self::AbortQueryJob(id) => bulk_query::abort(state, call, id),
+            Self::DeleteQueryJob(id) => bulk_query::delete(state, id),
+            Self::QueryJobResults(id) => bulk_query::results(state, call, id),
             Self::Search => query::search(state, call),
             Self::QueryAll => query::start(state, call, true),
             Self::QueryMore(locator) => query::more(state, call, locator),
@@ -175,6 +198,7 @@ impl<'a> Route<'a> {
             Self::RunFlow(name) => actions::run_flow(state, call, name),
             Self::StandardAction(name) => actions::run_standard(state, call, name),
             Self::Report(id) => actions::report(state, call, id),
+            Self::Wave(wave) => wave.handle(state, call),
             Self::WrongMethod => {
                 let message = format!("HTTP Method '{}' not allowed.", call.head.method);
                 Err(Fault::request("METHOD_NOT_ALLOWED", message).with_status(StatusCode::METHOD_NOT_ALLOWED))

@@ -54,7 +54,7 @@ impl Filter {
                 .map(|term| term.candidates(table))
                 .collect::<Option<Vec<_>>>()
                 .map(|all| all.concat()),
-            Self::Field(Path { lookups, field }, Check::Among(keys)) if lookups.is_empty() => {
+            Self::Field(Path { lookups, field, .. }, Check::Among(keys)) if lookups.is_empty() => {
                 if field.kind == FieldType::Id {
                     return Some(keys.iter().filter_map(|key| table.get(Id::parse(key)?)).collect());
                 }
@@ -153,7 +153,7 @@ impl Scope<'_> {
             let message = "A semi join sub-select has exactly one field, and no ORDER BY, LIMIT or OFFSET.";
             return Err(Problem::malformed(query.object.at, message));
         };
-        let Path { lookups, field } = Path::bind(self.org, &table.object, column)?;
+        let Path { lookups, field, .. } = Path::bind(self.org, &table.object, column)?;
         if !lookups.is_empty() || !field.kind.is_id() {
             let message =
                 format!("The inner select field '{}' must be an id field of its own object", column.text);

@@ -1,9 +1,11 @@
 //! SOQL and SOSL: text becomes tokens, a syntax tree, and then a plan bound to the org's fields.
 
 mod aggregate;
+mod bulk;
 mod children;
 mod dates;
 mod filter;
+mod function;
 mod lexer;
 mod literal;
 mod parser;
@@ -15,6 +17,7 @@ mod terms;
 
 use crate::data::{Org, Viewer};
 use crate::fault::{Fault, Outcome};
+pub use bulk::run_in_bulk;
 pub use filter::Filter;
 use parser::Parser;
 pub use path::no_such_column;

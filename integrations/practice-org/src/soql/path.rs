@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::function::Function;
 use super::lexer::Token;
 use super::{Parsed, Problem, aggregate};
 use crate::data::{Org, Record, Value, Viewer, render};
@@ -17,11 +18,14 @@ const NAME_FIELDS: [&str; 9] =
 pub struct Path {
     pub lookups: Vec<Arc<Field>>,
     pub field: Arc<Field>,
+    pub function: Option<Function>,
+    /// Only a function may have one.
+    pub alias: Option<String>,
 }
 
 impl Path {
     pub fn direct(field: &Arc<Field>) -> Self {
-        Self { lookups: Vec::new(), field: field.clone() }
+        Self { lookups: Vec::new(), field: field.clone(), function: None, alias: None }
     }
 
     pub(super) fn bind(org: &Org, root: &Object, token: &Token) -> Parsed<Self> {
@@ -32,10 +36,7 @@ impl Path {
             return field.map(Self::direct).ok_or_else(|| Problem::malformed(token.at, message));
         }
         if token.call().is_some() {
-            return Err(Problem::malformed(
-                token.at,
-                "The practice org supports functions only in aggregate queries.",
-            ));
+            return Err(Problem::malformed(token.at, "The practice org supports no function here."));
         }
         let mut steps: Vec<_> = token.text.split('.').collect();
         let name = steps.pop().unwrap_or_default();
@@ -65,13 +66,17 @@ impl Path {
             (object.name, object.field(name).cloned())
         };
         let field = field.ok_or_else(|| invalid(no_such_column(name, entity)))?;
-        Ok(Self { lookups, field })
+        Ok(Self { lookups, ..Self::direct(&field) })
     }
 
     /// The same for every spelling of one path.
     pub fn name(&self) -> String {
         let steps = self.lookups.iter().filter_map(|lookup| lookup.relationship_name());
-        steps.chain([self.field.name.as_str()]).collect::<Vec<_>>().join(".")
+        steps.chain([self.own_name()]).collect::<Vec<_>>().join(".")
+    }
+
+    fn own_name(&self) -> &str {
+        self.alias.as_ref().unwrap_or(&self.field.name)
     }
 
     pub fn read(&self, org: &Org, viewer: Viewer, record: &Record) -> Option<Value> {
@@ -101,8 +106,8 @@ impl Path {
             }
             holder = next;
         }
-        shown[&self.field.name] = match ends_polymorphic(&self.lookups) {
-            true => render::value(&self.field, self.read(org, viewer, root.1).as_ref()),
+        shown[self.own_name()] = match ends_polymorphic(&self.lookups) || self.function.is_some() {
+            true => render::value(&self.field, self.shown_value(org, viewer, root.1).as_ref()),
             false => render::cell(holder.0, holder.1, &self.field),
         };
     }

@@ -131,13 +131,10 @@ impl<'a> Scope<'a> {
         let (mut columns, mut names) = (Vec::new(), HashSet::new());
         for column in &query.columns {
             let (token, paths) = match column {
-                Column::Field(token) => (token, vec![Path::bind(self.org, object, token)?]),
+                Column::Field(token) => (token, vec![Path::selected(self.org, object, token, None)?]),
                 Column::Group(token) => (token, field_group(object, token, query.limit)?),
-                Column::Aliased(_, alias) => {
-                    return Err(Problem::malformed(
-                        alias.at,
-                        "only aggregate expressions use field aliasing",
-                    ));
+                Column::Aliased(token, alias) => {
+                    (token, vec![Path::selected(self.org, object, token, Some(alias))?])
                 }
                 Column::Children(_) => continue,
             };
