@@ -2,13 +2,16 @@
 
 mod actions;
 mod api;
+mod bulk;
 mod cached;
 mod connection;
 mod conversion;
+mod dataflows;
 mod describe;
 mod diagnosis;
 mod events;
 mod explore;
+mod export;
 mod files;
 mod flow_inputs;
 mod forms;
@@ -53,6 +56,7 @@ pub fn register(registry: &mut Registry) {
     app.add_action::<actions::Shaping<actions::CreateTask>>();
     app.add_action::<actions::Shaping<actions::AddNote>>();
     app.add_action::<actions::Query>();
+    app.add_long_action::<export::Export>();
     app.add_action::<actions::TextSearch>();
     app.add_action::<actions::AssignPermissionSet>();
     app.add_action::<actions::RevokePermissionSet>();
@@ -62,4 +66,5 @@ pub fn register(registry: &mut Registry) {
     app.add_action::<actions::RunFlow>();
     app.add_action::<actions::RunReport>();
     app.add_action::<actions::ApiRequest>();
+    registry.app("CRM Analytics").add_long_action::<dataflows::RunDataflow>();
 }

@@ -141,13 +141,16 @@ impl Settings {
     }
 
     pub(crate) fn api_version(&self) -> Outcome<u16> {
-        let Some(typed) = filled(&self.api_version) else { return Ok(DEFAULT_API_VERSION) };
-        let digits = typed.trim_start_matches(['v', 'V']).trim_end_matches(".0");
-        digits.parse().ok().filter(|version| *version >= OLDEST_API_VERSION).ok_or_else(|| {
-            let message = format!("The API version must be {OLDEST_API_VERSION}.0 or later, not “{typed}”.");
-            Failure::invalid("/api_version", message).with_value(typed)
-        })
+        filled(&self.api_version).map_or(Ok(DEFAULT_API_VERSION), read_api_version)
     }
+}
+
+pub(crate) fn read_api_version(typed: &str) -> Outcome<u16> {
+    let digits = typed.trim_start_matches(['v', 'V']).trim_end_matches(".0");
+    digits.parse().ok().filter(|version| *version >= OLDEST_API_VERSION).ok_or_else(|| {
+        let message = format!("The API version must be {OLDEST_API_VERSION}.0 or later, not “{typed}”.");
+        Failure::invalid("/api_version", message).with_value(typed)
+    })
 }
 
 pub(crate) fn filled(setting: &Option<String>) -> Option<&str> {

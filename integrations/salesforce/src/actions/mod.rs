@@ -38,7 +38,7 @@ pub use find_record::FindRecord;
 pub use find_records::FindRecords;
 pub use get_record::GetRecord;
 pub use permission_set::{AssignPermissionSet, RevokePermissionSet};
-pub use query::Query;
+pub use query::{Query, blame};
 pub use run_flow::RunFlow;
 pub use run_report::RunReport;
 pub use search::TextSearch;

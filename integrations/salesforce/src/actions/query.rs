@@ -52,6 +52,6 @@ pub(super) fn check_statement(text: &str, keyword: &str, at: &str) -> Outcome<()
 }
 
 /// Points a refusal at the setting that holds the statement.
-pub(super) fn blame(at: &str) -> impl Fn(Failure) -> Failure {
+pub fn blame(at: &str) -> impl Fn(Failure) -> Failure {
     move |failure| if failure.class == FailureClass::Permanent { failure.at(at) } else { failure.harmless() }
 }

@@ -3,10 +3,10 @@
 use leadwire_sdk::{Failure, Outcome, Reply};
 use reqwest::{Method, StatusCode};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 use url::form_urlencoded::byte_serialize;
 
-use super::{Api, Record, fault, query::Page};
+use super::{Api, Record, fault, query::Page, read_json};
 
 const MAX_QUERIES: usize = 5;
 
@@ -19,7 +19,7 @@ struct Answers {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Answer {
-    body: Value,
+    body: Box<RawValue>,
     http_status_code: u16,
 }
 
@@ -28,7 +28,8 @@ impl Api {
     pub async fn rows_of_each(&self, queries: &[String]) -> Outcome<Vec<Vec<Record>>> {
         let mut all = Vec::with_capacity(queries.len());
         for together in queries.chunks(MAX_QUERIES) {
-            for first in self.first_pages(together).await.map_err(Failure::harmless)? {
+            for reply in self.first_replies(&self.path("query"), together).await.map_err(Failure::harmless)? {
+                let first: Page = read_json(&reply).map_err(Failure::harmless)?;
                 let (mut records, mut next) = (Vec::new(), Some(first));
                 while let Some(mut page) = next {
                     records.append(&mut page.records);
@@ -40,10 +41,9 @@ impl Api {
         Ok(all)
     }
 
-    async fn first_pages(&self, queries: &[String]) -> Outcome<Vec<Page>> {
+    pub(super) async fn first_replies(&self, path: &str, queries: &[String]) -> Outcome<Vec<Reply>> {
         let request = |(at, soql): (usize, &String)| {
-            let url =
-                format!("{}?q={}", self.path("query"), String::from_iter(byte_serialize(soql.as_bytes())));
+            let url = format!("{path}?q={}", String::from_iter(byte_serialize(soql.as_bytes())));
             json!({ "method": "GET", "url": url, "referenceId": format!("query{at}") })
         };
         let requests: Value = queries.iter().enumerate().map(request).collect();
@@ -53,21 +53,15 @@ impl Api {
         if answers.composite_response.len() != queries.len() {
             return Err(unreadable());
         }
-        answers.composite_response.into_iter().map(Answer::page).collect()
+        answers.composite_response.into_iter().map(Answer::reply).collect()
     }
 }
 
 impl Answer {
-    fn page(self) -> Outcome<Page> {
+    fn reply(self) -> Outcome<Reply> {
         let status = StatusCode::from_u16(self.http_status_code).map_err(|_| unreadable())?;
-        if status.is_success() {
-            return serde_json::from_value(self.body).map_err(|_| unreadable());
-        }
-        Err(fault::of_call(&Reply {
-            status,
-            headers: Default::default(),
-            body: self.body.to_string().into(),
-        }))
+        let reply = Reply { status, headers: Default::default(), body: self.body.get().into() };
+        if status.is_success() { Ok(reply) } else { Err(fault::of_call(&reply)) }
     }
 }
 

@@ -13,9 +13,9 @@ pub mod soap;
 
 use std::sync::Arc;
 
-use leadwire_sdk::{Failure, Http, Memory, Outcome};
+use leadwire_sdk::{Failure, Http, Memory, Outcome, Reply};
 use reqwest::{Method, RequestBuilder};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use self::{
     allowance::Brake,
@@ -78,14 +78,29 @@ impl Api {
         resource: &str,
         finish: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Outcome<T> {
-        let path = self.path(resource);
-        let reply = self.exchange(|session| finish(self.request(session, method.clone(), &path))).await?;
-        if !reply.status.is_success() {
-            return Err(fault::of_call(&reply));
-        }
-        serde_json::from_slice(&reply.body).map_err(|error| {
-            let message = format!("Salesforce's reply ({}) cannot be read: {error}.", reply.status);
-            Failure::unknown("UNREADABLE_REPLY", message)
-        })
+        read_json(&self.send(method, &self.path(resource), finish).await?)
     }
+
+    /// The reply to a request for a whole path, if it is a success.
+    pub async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        finish: impl Fn(RequestBuilder) -> RequestBuilder,
+    ) -> Outcome<Reply> {
+        let reply = self.exchange(|session| finish(self.request(session, method.clone(), path))).await?;
+        if reply.status.is_success() { Ok(reply) } else { Err(fault::of_call(&reply)) }
+    }
+}
+
+/// The path of a resource under an API version's root.
+pub fn versioned(version: u16, resource: &str) -> String {
+    format!("/services/data/v{version}.0/{resource}")
+}
+
+pub fn read_json<'a, T: Deserialize<'a>>(reply: &'a Reply) -> Outcome<T> {
+    serde_json::from_slice(&reply.body).map_err(|error| {
+        let message = format!("Salesforce's reply ({}) cannot be read: {error}.", reply.status);
+        Failure::unknown("UNREADABLE_REPLY", message)
+    })
 }

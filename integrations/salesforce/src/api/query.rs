@@ -1,10 +1,10 @@
-use leadwire_sdk::{Failure, Outcome};
+use leadwire_sdk::{Failure, Outcome, Reply};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::form_urlencoded::byte_serialize;
 
-use super::Api;
+use super::{Api, read_json};
 
 /// What a query may take of the 16,384 bytes that Salesforce allows for the URI and the headers.
 pub const MAX_QUERY_BYTES: usize = 13_000;
@@ -51,9 +51,21 @@ impl Api {
         self.page(&format!("query/{locator}"), None).await.map(Some)
     }
 
+    /// The first page of a query at `path`. One that is too long for a URI travels in a body.
+    pub async fn query_of_any_length(&self, path: &str, soql: &str) -> Outcome<Reply> {
+        if encoded_length(soql) <= MAX_QUERY_BYTES {
+            return self.page_reply(path, Some(soql)).await;
+        }
+        Ok(self.first_replies(path, &[soql.to_owned()]).await.map_err(Failure::harmless)?.remove(0))
+    }
+
     async fn page(&self, resource: &str, soql: Option<&str>) -> Outcome<Page> {
+        read_json(&self.page_reply(&self.path(resource), soql).await?).map_err(Failure::harmless)
+    }
+
+    pub async fn page_reply(&self, path: &str, soql: Option<&str>) -> Outcome<Reply> {
         let of_size = |rows: u16| {
-            self.call(Method::GET, resource, move |request| {
+            self.send(Method::GET, path, move |request| {
                 request.query(&[("q", soql)]).header("Sforce-Query-Options", format!("batchSize={rows}"))
             })
         };

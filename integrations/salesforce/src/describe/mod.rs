@@ -16,6 +16,9 @@ pub use self::{
     record_type::{RECORD_TYPE_FIELD, TypePicklists},
 };
 
+/// The fields that can say when a record was last saved, the best first.
+pub const STAMPS: [&str; 3] = ["SystemModstamp", "LastModifiedDate", "CreatedDate"];
+
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
@@ -94,6 +97,8 @@ pub struct Field {
     pub case_sensitive: bool,
     pub reference_to: Vec<String>,
     pub relationship_name: Option<String>,
+    /// The name, address or location of which it is a part.
+    pub compound_field_name: Option<String>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -167,6 +172,11 @@ impl Object {
             Failure::permanent("INVALID_FIELD", message)
                 .titled(crate::titles::of_field("INVALID_FIELD", typed))
         })
+    }
+
+    /// The best field for telling when a record was last saved.
+    pub fn stamp(&self) -> Option<&Arc<Field>> {
+        STAMPS.into_iter().find_map(|name| self.get(name).filter(|field| field.filterable))
     }
 
     pub fn forbidden(&self, verb: &str) -> Failure {

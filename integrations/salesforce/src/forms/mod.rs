@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use self::group::Group;
 pub use self::lookup::records;
-pub use self::reading::{of_selection, of_target};
+pub use self::reading::{conditions, of_selection, of_target};
 use crate::{
     Salesforce,
     describe::{Field, Freshness, Kind, Object, Summary},

@@ -1,10 +1,13 @@
 //! The forms of the steps that name records and write no fields.
 
 use leadwire_sdk::{Draft, Outcome, Resolved};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Purpose, chosen_object, field_choices, record_picker};
-use crate::{Salesforce, describe::Summary};
+use crate::{
+    Salesforce,
+    describe::{Object, Summary},
+};
 
 /// For the settings `object` and `id`.
 pub async fn of_target(
@@ -21,14 +24,18 @@ pub async fn of_target(
 pub async fn of_selection(salesforce: &Salesforce, draft: &Draft) -> Outcome<Resolved> {
     let (mut resolved, object) = chosen_object(salesforce, draft, |object| object.queryable, None).await?;
     let Some(object) = object else { return Ok(resolved) };
-    let mut condition = leadwire_sdk::schema_of::<crate::read::Condition>();
-    condition["properties"]["field"]["x-choices"] =
-        field_choices(&object, |field| Purpose::Find.takes(field));
     let every_field = json!({ "type": "string", "x-choices": field_choices(&object, |_| true) });
     resolved.extend([
-        ("where", json!({ "items": condition })),
+        ("where", conditions(&object)),
         ("order_by", json!({ "x-choices": field_choices(&object, |field| field.sortable) })),
         ("fields", json!({ "items": every_field })),
     ]);
     Ok(resolved)
+}
+
+/// For a list of conditions on the object's fields.
+pub fn conditions(object: &Object) -> Value {
+    let mut condition = leadwire_sdk::schema_of::<crate::read::Condition>();
+    condition["properties"]["field"]["x-choices"] = field_choices(object, |field| Purpose::Find.takes(field));
+    json!({ "items": condition })
 }

@@ -15,9 +15,6 @@ use crate::{
     values,
 };
 
-/// The fields that can say when a record was last saved, the best first.
-const STAMPS: [&str; 3] = ["SystemModstamp", "LastModifiedDate", "CreatedDate"];
-
 pub struct Index {
     pub object: Arc<Object>,
     pub stamp: &'static str,
@@ -42,7 +39,7 @@ impl Index {
             let advice = if plan.wanted == Wanted::Created { " Use “New row of a query”." } else { "" };
             Err(Failure::invalid("/object", message + advice))
         };
-        let Some(stamp) = STAMPS.into_iter().find(|name| has(name)) else {
+        let Some(stamp) = crate::describe::STAMPS.into_iter().find(|name| has(name)) else {
             return refuse("when it saved");
         };
         match &plan.wanted {

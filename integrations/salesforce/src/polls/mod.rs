@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// How far back each poll reads again. A stamp is set as a transaction goes along, and shows only at its end.
-const OVERLAP: SignedDuration = SignedDuration::from_mins(15);
+pub const OVERLAP: SignedDuration = SignedDuration::from_mins(15);
 
 pub fn register(app: &mut App<'_>) {
     app.add_source::<Polled<RecordCreated>>();
