@@ -19,7 +19,7 @@ pub use number::Number;
 pub use scope::Scope;
 pub use suggest::did_you_mean;
 pub use template::{
-    Escape, Options, Reference, Rendered, Template, TemplateError, from_decimal, html_text, is_template,
+    Escape, Gives, Options, Reference, Rendered, Template, TemplateError, from_decimal, html_text, is_template,
     slack_text, soql_text, to_decimal, written_key, written_text,
 };
 pub use transform::{Parameter, Takes, Transform, answer_of, questions_of, transform_groups, transforms};

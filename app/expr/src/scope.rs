@@ -10,6 +10,11 @@ pub struct Scope {
 impl Scope {
     /// The root that holds facts about the run itself.
     pub const RUN: &str = "run";
+    /// The root that holds a table's row, in a template that is filled in for each.
+    pub const ROW: &str = "row";
+    pub const ROW_ROOTS: [&str; 4] = [Self::ROW, "trigger", "steps", Self::RUN];
+    /// Where a step's input carries what such templates read besides the row.
+    pub const OUTSIDE: &str = "outside";
 
     pub fn new() -> Self {
         Self::default()

@@ -22,7 +22,7 @@ impl CompiledStep {
     pub fn fill(&self, scope: &Scope) -> Filled {
         let mut notes = Notes::default();
         let mut input = self.input.render(scope, &mut notes);
-        let Notes { missing, failures: mut errors } = notes;
+        let Notes { missing, failures: mut errors, outside } = notes;
         schema::coerce(&self.schema, &mut input);
         let mut misfits = schema::check_at(Stage::Final, &self.schema, &input, "");
         if matches!(self.kind, Kind::Loop(_)) {
@@ -38,6 +38,9 @@ impl CompiledStep {
             if errors.iter().all(|error| error.pointer != misfit.pointer) {
                 errors.push(misfit);
             }
+        }
+        if !outside.is_empty() {
+            input[Scope::OUTSIDE] = outside.into();
         }
         Filled { input, missing, errors }
     }

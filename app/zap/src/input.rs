@@ -1,14 +1,24 @@
 //! A step's `with`, with its templates compiled.
 
 use leadwire_expr::{Options, Reference, Scope, Template, is_template, json::pointer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{Problem, schema::Marks};
 
 #[derive(Debug)]
 pub(crate) enum Input {
     Literal(Value),
-    Template { template: Template, pointer: String, secret: bool },
+    Template {
+        template: Template,
+        pointer: String,
+        secret: bool,
+    },
+    /// It stays as it is written. So does every template in its setting, or an event could supply one.
+    PerRow {
+        template: Template,
+        pointer: String,
+        source: String,
+    },
     List(Vec<Input>),
     Object(Vec<(String, Input)>),
 }
@@ -18,6 +28,8 @@ pub(crate) enum Input {
 pub(crate) struct Notes {
     pub missing: Vec<String>,
     pub failures: Vec<Problem>,
+    /// What the templates that are left to the action read besides the row.
+    pub outside: Map<String, Value>,
 }
 
 pub(crate) struct InputCompiler<'a> {
@@ -54,12 +66,16 @@ impl InputCompiler<'_> {
     }
 
     fn template(&mut self, source: &str, marks: &Marks, at: String) -> Input {
-        match Template::compile_with(source, Options { escape: marks.escape(), ..Options::default() }) {
+        let roots = if marks.per_row { &Scope::ROW_ROOTS } else { Options::default().roots };
+        match Template::compile_with(source, Options { escape: marks.escape(), roots }) {
             Ok(template) => {
                 let mut refusals: Vec<String> =
                     template.references().iter().filter_map(self.refusal).collect();
                 refusals.dedup();
                 refusals.into_iter().for_each(|message| self.report(&at, discreet(message, marks.secret)));
+                if marks.per_row {
+                    return Input::PerRow { template, pointer: at, source: source.into() };
+                }
                 Input::Template { template, pointer: at, secret: marks.secret }
             }
             Err(error) => {
@@ -84,7 +100,7 @@ impl Input {
     fn is_fixed(&self) -> bool {
         match self {
             Self::Literal(_) => true,
-            Self::Template { .. } => false,
+            Self::Template { .. } | Self::PerRow { .. } => false,
             Self::List(items) => items.iter().all(Self::is_fixed),
             Self::Object(fields) => fields.iter().all(|(_, field)| field.is_fixed()),
         }
@@ -94,7 +110,9 @@ impl Input {
     pub fn templates(&self) -> Vec<(&str, &Template)> {
         match self {
             Self::Literal(_) => Vec::new(),
-            Self::Template { template, pointer, .. } => vec![(pointer, template)],
+            Self::Template { template, pointer, .. } | Self::PerRow { template, pointer, .. } => {
+                vec![(pointer, template)]
+            }
             Self::List(items) => items.iter().flat_map(Self::templates).collect(),
             Self::Object(fields) => fields.iter().flat_map(|(_, field)| field.templates()).collect(),
         }
@@ -108,6 +126,10 @@ impl Input {
             Self::Object(fields) => {
                 fields.iter().map(|(key, field)| (key.clone(), field.render(scope, notes))).collect()
             }
+            Self::PerRow { template, source, .. } => {
+                template.references().iter().for_each(|reference| notes.carry(scope, reference));
+                source.as_str().into()
+            }
             Self::Template { template, pointer, secret } => match template.render(scope) {
                 Ok(mut rendered) => {
                     rendered.missing.retain(|path| !notes.missing.contains(path));
@@ -119,6 +141,17 @@ impl Input {
                     Value::Null
                 }
             },
+        }
+    }
+}
+
+impl Notes {
+    fn carry(&mut self, scope: &Scope, Reference { root, key }: &Reference) {
+        let Some(whole) = scope.get(root) else { return };
+        let carried = self.outside.entry(root).or_insert(Value::Null);
+        match key {
+            Some(key) if whole.is_object() => carried[key] = whole[key].clone(),
+            _ => *carried = whole.clone(),
         }
     }
 }

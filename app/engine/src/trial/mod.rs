@@ -3,6 +3,7 @@
 mod action;
 mod case;
 mod dry;
+mod first_row;
 mod group;
 mod preview;
 mod report;

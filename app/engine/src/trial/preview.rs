@@ -32,7 +32,7 @@ impl Engine {
     }
 
     fn preview_step(&self, index: usize, rehearsal: &Rehearsal, problems: &[Problem]) -> StepPreview {
-        let Rehearsed { step, pointer, input, missing, mut errors, pending, filter, paths, .. } =
+        let Rehearsed { step, pointer, mut input, missing, mut errors, pending, filter, paths, .. } =
             rehearsal.fill(index);
         let with = format!("{pointer}/with");
         if errors.is_empty()
@@ -44,13 +44,17 @@ impl Engine {
                 Some(error).filter(|error| !pending.iter().any(|field| field.touches(&error.pointer))),
             );
         }
+        let mut pending = pointers(pending);
+        if let Some(action) = self.registry.actions.get(step.uses.as_str()) {
+            pending.extend(super::first_row::fill(&action.schema, &mut input, &mut errors));
+        }
         StepPreview {
             index,
             id: step.id.clone(),
             input: self.masked(&step, input),
             missing,
             errors,
-            pending: pointers(pending),
+            pending,
             filter: filter.map(filter_preview),
             branches: (!paths.is_empty()).then(|| paths.into_iter().map(path_preview).collect()),
             output: rehearsal.output(&step.id).filter(|_| rehearsal.computes(index)).cloned(),

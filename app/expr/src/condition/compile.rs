@@ -101,7 +101,7 @@ fn subject(left: &Value) -> Result<Option<String>, String> {
         return Err("A rule needs `left`: the value to test, such as \"{{ trigger.subject }}\".".into());
     }
     let text = left.as_str().unwrap_or_default().trim();
-    if !is_template(text) && ["trigger.", "steps."].iter().any(|root| text.starts_with(root)) {
+    if !is_template(text) && ["trigger.", "steps.", "row."].iter().any(|root| text.starts_with(root)) {
         return Err(format!("This is plain text. To test the value, write \"{{{{ {text} }}}}\"."));
     }
     Ok(super::subject::name(text))

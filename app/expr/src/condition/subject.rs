@@ -13,7 +13,7 @@ const CONTAINERS: [&str; 4] = ["body", "fields", "query", "record"];
 pub(super) fn name(template: &str) -> Option<String> {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         let whole = format!(
-            r"^\{{\{{\s*(?<root>trigger|steps)(?<path>(?:{KEY})+)(?<transforms>(?:{TRANSFORM})*)\s*\}}\}}$"
+            r"^\{{\{{\s*(?<root>trigger|steps|row)(?<path>(?:{KEY})+)(?<transforms>(?:{TRANSFORM})*)\s*\}}\}}$"
         );
         [&whole, KEY, TRANSFORM].map(|pattern| Regex::new(pattern).expect("the patterns are constants"))
     });

@@ -6,6 +6,7 @@
 
 mod escape;
 mod eval;
+mod gives;
 mod html;
 mod lower;
 mod markup;
@@ -20,6 +21,7 @@ use self::tree::Node;
 pub use self::{
     escape::Escape,
     eval::{written_key, written_text},
+    gives::Gives,
     html::html_text,
     markup::slack_text,
     ops::{from_decimal, to_decimal},

@@ -9,17 +9,20 @@ use super::shape::{branches, list};
 pub(crate) struct Marks<'s> {
     schemas: Vec<&'s Value>,
     pub secret: bool,
+    /// It is within a setting whose templates the action fills in.
+    pub per_row: bool,
 }
 
 impl<'s> Marks<'s> {
     pub fn new(schema: &'s Value) -> Self {
-        Self::from_schemas([schema], false)
+        Self { schemas: Vec::new(), secret: false, per_row: false }.inner([schema], false)
     }
 
-    fn from_schemas(schemas: impl IntoIterator<Item = &'s Value>, secret: bool) -> Self {
+    fn inner(&self, schemas: impl IntoIterator<Item = &'s Value>, secret: bool) -> Self {
         let schemas: Vec<&Value> =
             schemas.into_iter().filter(|schema| schema.is_object()).flat_map(branches).collect();
-        Self { secret: secret || schemas.iter().any(|schema| schema["x-secret"] == true), schemas }
+        let per_row = self.per_row || schemas.iter().any(|schema| schema["x-per-row"].is_string());
+        Self { per_row, secret: secret || schemas.iter().any(|schema| schema["x-secret"] == true), schemas }
     }
 
     pub fn field(&self, key: &str) -> Self {
@@ -29,7 +32,7 @@ impl<'s> Marks<'s> {
             .schemas
             .iter()
             .map(|schema| schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]));
-        Self::from_schemas(inner, secret)
+        self.inner(inner, secret)
     }
 
     /// Only a name's end counts, since `keyword` and `author` are common in queries.
@@ -48,7 +51,7 @@ impl<'s> Marks<'s> {
     }
 
     pub fn item(&self) -> Self {
-        Self::from_schemas(self.schemas.iter().map(|schema| &schema["items"]), self.secret)
+        self.inner(self.schemas.iter().map(|schema| &schema["items"]), self.secret)
     }
 
     pub fn escape(&self) -> Option<Escape> {

@@ -3,6 +3,7 @@
 //! It covers what schemars derives, with subschemas inlined, and these marks:
 //! - `"x-escape": "url"` on a string: how values are inserted into its template.
 //! - `"x-template": true` on a trigger's setting: the trigger renders it, from `trigger` alone.
+//! - `"x-per-row": "table"` on a step's setting: the action fills in its templates, for each row of that table.
 //! - `"x-secret": true` on a string: it is a secret.
 //! - `"x-secret-keys": [words]` on a map: an entry whose key contains one of the words is a secret.
 //! - `"x-secret-query": [words]` on a URL: a parameter whose name ends in one of the words is a secret.

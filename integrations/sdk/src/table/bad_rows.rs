@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Kind, Row, Rows, Shape, Table, TableWriter};
-use crate::{Folder, Outcome};
+use crate::{Failure, Folder, Outcome};
 
 /// To be flattened into a step's output.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -17,14 +17,28 @@ pub struct Failed {
     pub first_failure: Option<String>,
 }
 
+impl Failed {
+    /// What to [warn](crate::LongContext::warn) of, if any row failed. `verb` is such as `loaded`.
+    pub fn warning(&self, verb: &str) -> Option<Failure> {
+        let rows = if self.failed_count == 1 { "row" } else { "rows" };
+        let message =
+            format!("{} {rows} could not be {verb}. {}", self.failed_count, self.first_failure.as_ref()?);
+        Some(Failure::permanent("ROWS_FAILED", message).titled(format!("Some rows could not be {verb}")))
+    }
+}
+
 pub struct BadRows {
     folder: Folder,
     writer: TableWriter,
 }
 
 impl BadRows {
-    /// The columns are `row` and `cause`, then those of `shape` as text, since their cells may be what is wrong.
     pub fn new(folder: &Folder, shape: &Shape) -> Self {
+        Self { folder: folder.clone(), writer: TableWriter::new(folder, Self::shape(shape)) }
+    }
+
+    /// The columns are `row` and `cause`, then those of `shape` as text, since their cells may be what is wrong.
+    pub fn shape(shape: &Shape) -> Shape {
         let own = |name: &str, kind| {
             let mut name = name.to_owned();
             while shape.index_of(&name).is_some() {
@@ -36,7 +50,7 @@ impl BadRows {
             |column: &Column| Column { label: column.label.clone(), ..Column::new(&column.name, Kind::Text) };
         let columns = [own("row", Kind::Integer), own("cause", Kind::Text)];
         let columns = columns.into_iter().chain(shape.columns.iter().map(as_text)).collect();
-        Self { folder: folder.clone(), writer: TableWriter::new(folder, Shape::new(columns)) }
+        Shape::new(columns)
     }
 
     pub fn resume(folder: &Folder, checkpoint: Table) -> Self {

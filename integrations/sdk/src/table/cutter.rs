@@ -53,6 +53,15 @@ impl Cutter {
     }
 }
 
+/// The offset after each row of a part.
+pub(super) fn row_ends(csv: &[u8]) -> impl Iterator<Item = usize> {
+    let mut quoted = false;
+    (1..).zip(csv).filter_map(move |(end, byte)| {
+        quoted ^= *byte == b'"';
+        (*byte == b'\n' && !quoted).then_some(end)
+    })
+}
+
 fn unreadable(why: &str) -> Failure {
     Failure::permanent("BAD_CSV", format!("The CSV that came {why}.")).titled("The CSV cannot be read")
 }

@@ -6,7 +6,9 @@
 mod bad_rows;
 mod cell;
 mod cutter;
+mod format;
 mod part;
+mod per_row;
 mod records;
 mod shape;
 mod writer;
@@ -16,13 +18,16 @@ use std::borrow::Cow;
 pub use bad_rows::{BadRows, Failed};
 use bytes::Bytes;
 pub use cell::{instant_cell, plain_number};
+pub use format::{Format, Headings};
 pub use part::{Part, Row, RowReader, Rows};
+pub use per_row::{RowScope, RowTemplates, templates_within};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 pub use shape::{Column, Kind, Shape};
 pub use writer::TableWriter;
 
+use self::cutter::row_ends;
 use crate::{Failure, Folder, Outcome};
 
 /// How the names of all parts begin.
@@ -43,6 +48,9 @@ pub struct Table {
     /// All the rows, if there are no stored parts.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     inline: String,
+    /// A copy of the first few stored rows, for pages and previews.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    head: String,
 }
 
 impl Table {
@@ -57,6 +65,7 @@ impl Table {
             row_count,
             shape,
             parts: Vec::new(),
+            head: String::new(),
             inline: String::from_utf8_lossy(&rows.csv).into_owned(),
         }
     }
@@ -112,6 +121,22 @@ impl Table {
         Ok(Part { csv, row_count, first_row: self.rows_before(index) + 1, width: self.shape.columns.len() })
     }
 
+    /// The rows that the reference itself carries: all of a small table's, or the first few.
+    pub fn first_part(&self) -> Part {
+        let (csv, row_count) = if self.is_stored() {
+            (&self.head, row_ends(self.head.as_bytes()).count() as u64)
+        } else {
+            (&self.inline, self.row_count)
+        };
+        Part { csv: csv.clone().into(), row_count, first_row: 1, width: self.shape.columns.len() }
+    }
+
+    /// [`Self::first_part`] as a table.
+    pub fn sample(&self) -> Self {
+        let Part { csv, row_count: count, .. } = self.first_part();
+        Self::inline(Shape { whole_as_of: None, ..self.shape.clone() }, Rows { csv: csv.into(), count })
+    }
+
     /// An inline table of the first rows, for a test or a page.
     pub async fn first_rows(&self, folder: &Folder, most: u64) -> Outcome<Self> {
         let mut first = Rows::default();
@@ -125,7 +150,7 @@ impl Table {
         Ok(Self::inline(Shape { whole_as_of, ..self.shape.clone() }, first))
     }
 
-    fn part_name(&self, index: usize) -> String {
+    pub(crate) fn part_name(&self, index: usize) -> String {
         format!("{PART_PREFIX}{}-{index}", self.id)
     }
 }

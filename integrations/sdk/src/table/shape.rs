@@ -75,12 +75,18 @@ pub struct Shape {
     /// The column that is true for a deleted row.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deleted: Option<String>,
+    /// The column that is true for a row that the zap has already been given. A load that can only add skips it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeated: Option<String>,
     /// Set if the table has every row that its source had at this time. A step that drops rows clears it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub whole_as_of: Option<Timestamp>,
     /// What the rows are, such as `Opportunity`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// Which account the rows come from, such as an org's id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
     /// The types were guessed from values, so a destination's own types count for more.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub guessed: bool,

@@ -5,10 +5,14 @@ use std::pin::pin;
 use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt};
 
-use super::{Rows, Shape, Table, cutter::Cutter};
+use super::{
+    Rows, Shape, Table,
+    cutter::{Cutter, row_ends},
+};
 use crate::{Folder, Outcome};
 
 const INLINE_BYTES: usize = 16 << 10;
+const HEAD_ROWS: usize = 5;
 
 pub struct TableWriter {
     folder: Folder,
@@ -85,6 +89,10 @@ impl TableWriter {
     async fn store(&mut self) -> Outcome<()> {
         let Rows { csv, count } = std::mem::take(&mut self.unstored);
         if count > 0 {
+            if !self.table.is_stored() {
+                let end = row_ends(&csv[..csv.len().min(INLINE_BYTES)]).take(HEAD_ROWS).last().unwrap_or(0);
+                self.table.head = String::from_utf8_lossy(&csv[..end]).into_owned();
+            }
             self.folder.put_named(&self.table.part_name(self.table.parts.len()), csv.into()).await?;
             self.table.parts.push(count);
             self.table.row_count += count;
