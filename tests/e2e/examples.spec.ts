@@ -1,8 +1,10 @@
 import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Dovecot } from "../support/dovecot";
 import { expect, leadwire, ROOT, send, test } from "../support/fixtures";
 import { MailProvider } from "../support/mail";
+import { sqlDatabase } from "../support/sql";
+import { download } from "../support/tables";
 import { byLink, stopWaiting } from "../support/waits";
 
 const read = (path) => readFile(join(ROOT, "examples", path), "utf8");
@@ -28,6 +30,34 @@ const examples = {
       { FirstName: "Priya", LastName: "Raman", Company: "Harbor Analytics", Phone: "+1 202 555 0142" },
       { LastName: "Unknown", Company: "Unknown", Email: "bare@example.com", LeadSource: "Web" },
     ]);
+  },
+
+  async "nightly-export-to-sql"({ server, practiceOrg, yaml }) {
+    const db = sqlDatabase("sqlite", dirname(server.dataDir));
+    await server.connect("warehouse", "sql", { url: db.url });
+    await server.publish("nightly", yaml);
+    const run = async () => server.waitForRun((await server.ok("POST", "/zaps/nightly/run", {})).runs[0]);
+    const { id } = await practiceOrg.insert("Lead", { LastName: "Gone", Company: "Acme" });
+    await practiceOrg.insert("Account", { Name: "Acme" });
+    await run();
+    await practiceOrg.insert("Lead", { LastName: "New", Company: "Acme" });
+    await practiceOrg.remove("Lead", id);
+    await run();
+
+    const both = db.rows("SELECT LastName, account.Name FROM lead JOIN account ON account.Name = Company");
+    expect(both).toEqual([{ lastname: "New", name: "Acme" }]);
+  },
+
+  async "mirror-to-sql"({ server, practiceOrg, yaml }) {
+    const db = sqlDatabase("sqlite", dirname(server.dataDir));
+    await server.connect("db", "sql", { url: db.url });
+    const { id } = await practiceOrg.insert("Account", { Name: "Acme" });
+    await practiceOrg.insert("Contact", { LastName: "Berg", AccountId: id });
+    await server.publish("mirror", yaml);
+    await server.waitForRuns({ status: "succeeded" }, 4);
+
+    const joined = db.rows("SELECT LastName, a.Name FROM contact JOIN account a ON a.Id = AccountId");
+    expect(joined).toEqual([{ lastname: "Berg", name: "Acme" }]);
   },
 
   async "site-form-with-thanks"({ server, practiceOrg, yaml }) {
@@ -268,6 +298,37 @@ const examples = {
     expect(await practiceOrg.records("Lead")).toMatchObject([
       { LastName: "Raman", Description: "Referred by Northwind Advisers. Approved by Bo." },
     ]);
+  },
+
+  async "weekly-pipeline-report"({ server, practiceOrg, yaml }) {
+    for (const [StageName, Amount] of [
+      ["Prospecting", 100.1],
+      ["Prospecting", 0.2],
+      ["Prospecting", null],
+      ["Closed Won", 5],
+    ]) {
+      await practiceOrg.insert("Opportunity", {
+        Name: "Deal",
+        CloseDate: "2027-03-01",
+        Probability: 10,
+        StageName,
+        Amount,
+      });
+    }
+    const mail = await MailProvider.start();
+    try {
+      await server.connect("outbox", "smtp", mail.smtp());
+      await server.publish("report", yaml);
+      const run = await server.waitForRun((await server.ok("POST", "/zaps/report/run", {})).runs[0]);
+      const { file, name } = run.steps[4].output.file;
+      const csv = await download(server, `/runs/${run.id}/files/${file}`);
+      expect(csv).toMatch(
+        /"Stage[^"]*","Deals","Total","Weighted total"\r\n"Prospecting",3,100.3,10.03\r\n$/,
+      );
+      expect(mail.relay.messages).toMatchObject([{ raw: expect.stringContaining(name) }]);
+    } finally {
+      await mail.stop();
+    }
   },
 
   async "email-reply"({ server, practiceOrg, yaml }) {

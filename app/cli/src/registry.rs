@@ -9,6 +9,8 @@ pub fn registry() -> Registry {
     leadwire_chat::register(&mut registry);
     leadwire_schedule::register(&mut registry);
     leadwire_script::register(&mut registry);
+    leadwire_sql::register(&mut registry);
+    leadwire_table::register(&mut registry);
     leadwire_engine::register(&mut registry);
     registry
 }

@@ -43,6 +43,7 @@ use sha2::{Digest, Sha256};
 pub use steps::register;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use vault::SecretKey;
+pub use history::Download;
 pub use view::*;
 
 /// How long a shutdown waits for calls under way. Those that outlast it are reconciled on start.
@@ -58,6 +59,8 @@ pub struct Config {
     pub files: FileStore,
     /// How long finished runs are kept.
     pub retention: Duration,
+    /// The bytes that the tables of one zap's finished runs may take.
+    pub table_space: u64,
     /// How often every zap is checked against its connections.
     pub check_every: Duration,
 }
@@ -87,6 +90,7 @@ pub struct Parts {
     /// This installation's part, so that a start on the wrong database sweeps none of its files away.
     files: FileStore,
     arrivals: files::Arrivals,
+    unswept: long::Unswept,
     /// Held through each change to a zap or a connection.
     editing: tokio::sync::Mutex<()>,
     tasks: TaskTracker,
@@ -124,6 +128,7 @@ impl Engine {
             scopes: Default::default(),
             indexer: Default::default(),
             arrivals: Default::default(),
+            unswept: Default::default(),
             editing: Default::default(),
             tasks: TaskTracker::new(),
             stop: CancellationToken::new(),
@@ -138,6 +143,7 @@ impl Engine {
         engine.resume_jobs().await?;
         engine.background(engine.clone().keep_indexing());
         engine.background(engine.clone().keep_pruning());
+        engine.background(engine.clone().keep_sweeping_tables());
         engine.background(engine.clone().keep_checking());
         engine.background(engine.clone().keep_storing_memories());
         Ok(engine)

@@ -14,6 +14,7 @@ mod search;
 mod show;
 mod step_views;
 mod twice;
+mod tables;
 mod words;
 
 use std::time::Duration;
@@ -24,6 +25,7 @@ pub(crate) use index::Indexer;
 use leadwire_store::{StoredRun, now_ms};
 pub(crate) use inherit::inherit;
 pub(crate) use show::step_error;
+pub use tables::Download;
 
 use crate::{Engine, Error, Result, millis};
 

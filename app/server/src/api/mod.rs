@@ -10,6 +10,7 @@ pub mod oauth;
 mod page;
 mod runs;
 mod session;
+mod tables;
 pub mod tokens;
 mod zaps;
 
@@ -49,6 +50,7 @@ fn routes() -> Routes {
         .merge(oauth::routes())
         .merge(runs::routes())
         .merge(session::routes())
+        .merge(tables::routes())
         .merge(tokens::routes())
         .merge(zaps::routes())
 }
