@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 
 export const DATABASES = ["postgres", "mysql", "sqlite"] as const;
 
@@ -12,17 +11,28 @@ export type SqlDatabase = { url: string; execute(sql: string): void; rows(sql: s
 const run = (program: string, args: string[], input: string) =>
   execFileSync(program, args, { input, encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
 
-function postgres(url: URL, sql: string): Row[] {
-  const [field, record, none] = ["\x1f", "\x1e", "\x1d"];
-  const layout = ["-XqA", "-F", field, "-R", record, "-P", `null=${none}`, "-P", "footer=off"];
-  const printed = run("psql", [url.href, ...layout, "-v", "ON_ERROR_STOP=1"], `SET timezone = 'UTC'; ${sql}`);
+const [FIELD, RECORD, NULL] = ["\x1f", "\x1e", "\x1d"];
+
+function separated(printed: string): Row[] {
   const [names, ...rows] = printed
     .slice(0, -1)
-    .split(record)
-    .map((line) => line.split(field));
+    .split(RECORD)
+    .map((line) => line.split(FIELD));
   return rows.map((cells) =>
-    Object.fromEntries(cells.map((cell, at) => [names[at].toLowerCase(), cell === none ? null : cell])),
+    Object.fromEntries(cells.map((cell, at) => [names[at].toLowerCase(), cell === NULL ? null : cell])),
   );
+}
+
+function postgres(url: URL, sql: string) {
+  const layout = ["-XqA", "-F", FIELD, "-R", RECORD, "-P", `null=${NULL}`, "-P", "footer=off"];
+  return separated(
+    run("psql", [url.href, ...layout, "-v", "ON_ERROR_STOP=1"], `SET timezone = 'UTC'; ${sql}`),
+  );
+}
+
+function sqlite(url: URL, sql: string) {
+  const layout = ["-header", "-separator", FIELD, "-newline", RECORD, "-nullvalue", NULL];
+  return separated(run("sqlite3", ["-bail", "-cmd", ".timeout 10000", ...layout, url.pathname], `${sql};`));
 }
 
 // Only its XML tells null from the word NULL.
@@ -45,37 +55,16 @@ function mysql(url: URL, sql: string): Row[] {
     .map(Object.fromEntries);
 }
 
-function sqlite(path: string): SqlDatabase {
-  function using<T>(work: (database: DatabaseSync) => T) {
-    const database = new DatabaseSync(path);
-    try {
-      database.exec("PRAGMA busy_timeout = 10000");
-      return work(database);
-    } finally {
-      database.close();
-    }
-  }
-  const text = (value: unknown) =>
-    (value instanceof Uint8Array ? Buffer.from(value) : value)?.toString() ?? null;
-  const rows = (sql: string) =>
-    using((database) => {
-      const statement = database.prepare(sql);
-      statement.setReadBigInts(true);
-      return statement
-        .all()
-        .map((row) => Object.entries(row).map(([name, cell]) => [name.toLowerCase(), text(cell)]));
-    }).map(Object.fromEntries);
-  return { url: `sqlite://${path}`, execute: (sql) => using((database) => database.exec(sql)), rows };
-}
-
 /** An empty database for a `sql` connection. A SQLite file is made in `folder`. */
 export function sqlDatabase(kind: (typeof DATABASES)[number], folder: string): SqlDatabase {
   const name = `sql_${randomBytes(6).toString("hex")}`;
-  if (kind === "sqlite") return sqlite(join(folder, `${name}.db`));
-  const client = { postgres, mysql }[kind];
-  const url = new URL(process.env[`LEADWIRE_TEST_${kind.toUpperCase()}`]!);
-  client(url, `CREATE DATABASE ${name}`);
-  url.pathname = name;
+  const client = { postgres, mysql, sqlite }[kind];
+  const file = `sqlite://${join(folder, name)}.db`;
+  const url = new URL(kind === "sqlite" ? file : process.env[`LEADWIRE_TEST_${kind.toUpperCase()}`]!);
+  if (kind !== "sqlite") {
+    client(url, `CREATE DATABASE ${name}`);
+    url.pathname = name;
+  }
   const rows = (sql: string) => client(url, sql);
   return { url: url.href, execute: rows, rows };
 }
