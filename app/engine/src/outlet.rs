@@ -4,8 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use futures_util::{TryFutureExt, future::BoxFuture};
 use jiff::Timestamp;
-use leadwire_sdk::{Cursor, Event, Failure, Health, Note, Outcome, Outlet, OwnWrite, OwnWrites};
-use leadwire_store::{CursorMove, NoteRow};
+use leadwire_sdk::{Cursor, Event, Failure, Health, Note, OpenRun, Outcome, Outlet, OwnWrite, OwnWrites};
+use leadwire_store::{CursorMove, NoteRow, RunStatus};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
@@ -49,6 +49,10 @@ impl Outlet for ZapOutlet {
         Box::pin(self.find_writes(records).map_err(not_stored))
     }
 
+    fn open_runs(&self, since: Timestamp) -> BoxFuture<'_, Outcome<Vec<OpenRun>>> {
+        Box::pin(self.find_open_runs(since).map_err(not_stored))
+    }
+
     fn shares_with_paused(&self) -> bool {
         self.engine.zaps.versions(true).iter().any(|paused| paused.place().as_ref() == Some(&self.place))
     }
@@ -80,6 +84,18 @@ impl ZapOutlet {
         };
         self.engine.accept(self.version.clone(), events, Origin::Source(moved)).await?;
         Ok(())
+    }
+
+    async fn find_open_runs(&self, since: Timestamp) -> Result<Vec<OpenRun>> {
+        let mut runs = Vec::new();
+        for (row, event) in self.engine.store.open_runs(self.version.zap_id, since.as_microsecond()).await? {
+            runs.push(OpenRun {
+                trigger: serde_json::from_str(&event)?,
+                started: Timestamp::from_microsecond(row.id).unwrap_or_default(),
+                failed_at: row.finished_at.filter(|_| row.status == RunStatus::Failed).map(timestamp),
+            });
+        }
+        Ok(runs)
     }
 
     async fn find_writes(&self, records: &[String]) -> Result<OwnWrites> {

@@ -1,4 +1,4 @@
-//! What sources look up: their own notes, and what their zaps have written.
+//! What sources look up: their own notes, their zaps' runs, and what their zaps have written.
 
 use sea_orm::{
     ColumnTrait, Condition, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait,
@@ -6,8 +6,9 @@ use sea_orm::{
 };
 
 use crate::{
-    CursorMove, MAX_LIST, NoteRow, OwnWriteRow, READY_LANE, Result, RunStatus, Store, Tx,
-    entity::{note, own_write, run},
+    CursorMove, MAX_LIST, NoteRow, OwnWriteRow, READY_LANE, Result, RunKind, RunRow, RunStatus, Store, Tx,
+    entity::{journal, note, own_write, run},
+    queue::unfinished_of,
     transaction::insert,
 };
 
@@ -45,6 +46,26 @@ impl Store {
             .filter(here)
             .order_by_asc(run::Column::Id);
         Ok(oldest.into_tuple().one(&self.readers).await?)
+    }
+
+    /// The zap's unfinished runs and its failed ones from `first_id` on, with their events. Tests don't count.
+    pub async fn open_runs(&self, zap_id: i64, first_id: i64) -> Result<Vec<(RunRow, String)>> {
+        let failed = Condition::all()
+            .add(run::Column::ZapId.eq(zap_id))
+            .add(run::Column::Id.gte(first_id))
+            .add(run::Column::Status.eq(RunStatus::Failed));
+        let mut runs = Vec::new();
+        // In this order, a run that fails meanwhile shows in one of the two answers.
+        for wanted in [unfinished_of(zap_id), failed] {
+            let rows = run::Entity::find().filter(wanted).filter(run::Column::Kind.ne(RunKind::Test));
+            for row in rows.limit(MAX_LIST as u64).all(&self.readers).await? {
+                let first = journal::Entity::find()
+                    .filter(journal::Column::RunId.eq(row.id))
+                    .filter(journal::Column::Seq.eq(0));
+                runs.extend(first.one(&self.readers).await?.map(|first| (row, first.body)));
+            }
+        }
+        Ok(runs)
     }
 
     pub(crate) async fn prune_own_writes(&self, before_id: i64) -> Result<()> {

@@ -7,8 +7,10 @@ mod cached;
 mod connection;
 mod conversion;
 mod dataflows;
+mod datasets;
 mod describe;
 mod diagnosis;
+mod event_logs;
 mod events;
 mod explore;
 mod export;
@@ -16,8 +18,10 @@ mod files;
 mod flow_inputs;
 mod forms;
 mod id;
+mod load;
 mod lookup;
 mod loops;
+mod mirror;
 mod naming;
 mod own_writes;
 mod owners;
@@ -42,6 +46,8 @@ pub fn register(registry: &mut Registry) {
     app.add_connection::<Salesforce>();
     polls::register(&mut app);
     events::register(&mut app);
+    event_logs::register(&mut app);
+    app.add_source::<mirror::ObjectsChanged>();
     app.add_action::<Writing<CreateLead>>();
     app.add_action::<actions::UpsertPerson>();
     app.add_action::<Writing<CreateRecord>>();
@@ -57,6 +63,7 @@ pub fn register(registry: &mut Registry) {
     app.add_action::<actions::Shaping<actions::AddNote>>();
     app.add_action::<actions::Query>();
     app.add_long_action::<export::Export>();
+    app.add_long_action::<load::Load>();
     app.add_action::<actions::TextSearch>();
     app.add_action::<actions::AssignPermissionSet>();
     app.add_action::<actions::RevokePermissionSet>();
@@ -66,5 +73,7 @@ pub fn register(registry: &mut Registry) {
     app.add_action::<actions::RunFlow>();
     app.add_action::<actions::RunReport>();
     app.add_action::<actions::ApiRequest>();
-    registry.app("CRM Analytics").add_long_action::<dataflows::RunDataflow>();
+    let mut analytics = registry.app("CRM Analytics");
+    analytics.add_long_action::<dataflows::RunDataflow>();
+    datasets::register(&mut analytics);
 }

@@ -13,6 +13,15 @@ pub struct Note {
     pub until: Option<Timestamp>,
 }
 
+/// A run of the zap that is unfinished, or has failed.
+#[derive(Debug)]
+pub struct OpenRun {
+    /// Its event's payload.
+    pub trigger: Value,
+    pub started: Timestamp,
+    pub failed_at: Option<Timestamp>,
+}
+
 /// What a zap's own runs have written to some records.
 #[derive(Debug, Default)]
 pub struct OwnWrites {

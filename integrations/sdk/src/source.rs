@@ -8,7 +8,9 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Client, Draft, Event, Failure, HourlyCeiling, Note, Outcome, OwnWrites, Resolved, decode};
+use crate::{
+    Client, Draft, Event, Failure, HourlyCeiling, Note, OpenRun, Outcome, OwnWrites, Resolved, decode,
+};
 
 /// A trigger that watches. The implementing type is the trigger's `with`.
 pub trait Source: DeserializeOwned + JsonSchema + Send + Sync + 'static {
@@ -127,6 +129,12 @@ pub trait Outlet: Send + Sync {
 
     /// What the zap has written to these records, if its source [`Source::SEES_WRITES`].
     fn own_writes<'a>(&'a self, _records: &'a [String]) -> BoxFuture<'a, Outcome<OwnWrites>> {
+        no_memory()
+    }
+
+    /// The zap's unfinished runs, and the failed ones that began at or after `since`. It is for a source that
+    /// keeps them few.
+    fn open_runs(&self, _since: Timestamp) -> BoxFuture<'_, Outcome<Vec<OpenRun>>> {
         no_memory()
     }
 

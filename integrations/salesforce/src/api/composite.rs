@@ -8,7 +8,7 @@ use url::form_urlencoded::byte_serialize;
 
 use super::{Api, Record, fault, query::Page, read_json};
 
-const MAX_QUERIES: usize = 5;
+pub const MAX_QUERIES: usize = 5;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,8 +28,7 @@ impl Api {
     pub async fn rows_of_each(&self, queries: &[String]) -> Outcome<Vec<Vec<Record>>> {
         let mut all = Vec::with_capacity(queries.len());
         for together in queries.chunks(MAX_QUERIES) {
-            for reply in self.first_replies(&self.path("query"), together).await.map_err(Failure::harmless)? {
-                let first: Page = read_json(&reply).map_err(Failure::harmless)?;
+            for first in self.first_pages("query", together).await? {
                 let (mut records, mut next) = (Vec::new(), Some(first));
                 while let Some(mut page) = next {
                     records.append(&mut page.records);
@@ -39,6 +38,12 @@ impl Api {
             }
         }
         Ok(all)
+    }
+
+    /// One call, for up to [`MAX_QUERIES`]. The resource is `query` or `queryAll`.
+    pub async fn first_pages(&self, resource: &str, queries: &[String]) -> Outcome<Vec<Page>> {
+        let replies = self.first_replies(&self.path(resource), queries).await;
+        replies.and_then(|replies| replies.iter().map(read_json).collect()).map_err(Failure::harmless)
     }
 
     pub(super) async fn first_replies(&self, path: &str, queries: &[String]) -> Outcome<Vec<Reply>> {

@@ -23,6 +23,7 @@ use self::{
 };
 pub use self::{
     clock::Clock,
+    composite::MAX_QUERIES,
     login::{Credentials, Flow, Org, PrivateKey, Session},
     query::{MAX_QUERY_BYTES, Page, Record, encoded_length},
 };

@@ -14,6 +14,11 @@ mod stream;
 
 use leadwire_sdk::App;
 
+pub use self::{
+    changes::change_channel,
+    cometd::{NEW_EVENTS, Subscription},
+};
+
 pub fn register(app: &mut App) {
     app.add_source::<changes::ChangeEvent>();
     app.add_source::<platform_event::PlatformEvent>();

@@ -31,6 +31,12 @@ pub struct Entry {
 }
 
 impl Index {
+    /// None unless Salesforce says when the object's records were saved.
+    pub fn of(object: &Arc<Object>) -> Option<Self> {
+        let has = |name: &&str| object.get(name).is_some_and(|field| field.filterable);
+        crate::describe::STAMPS.into_iter().find(has).map(|stamp| Self { object: object.clone(), stamp })
+    }
+
     /// Fails unless the object has what the trigger needs.
     pub fn new(object: &Arc<Object>, plan: &Plan) -> Outcome<Self> {
         let has = |name: &str| object.get(name).is_some_and(|field| field.filterable);
@@ -39,13 +45,13 @@ impl Index {
             let advice = if plan.wanted == Wanted::Created { " Use “New row of a query”." } else { "" };
             Err(Failure::invalid("/object", message + advice))
         };
-        let Some(stamp) = crate::describe::STAMPS.into_iter().find(|name| has(name)) else {
+        let Some(index) = Self::of(object) else {
             return refuse("when it saved");
         };
         match &plan.wanted {
             Wanted::Created if !has("CreatedDate") => return refuse("when it created"),
             Wanted::Deleted if !has("IsDeleted") => return refuse("that it has deleted"),
-            Wanted::Updated | Wanted::Field { .. } if stamp == "CreatedDate" => {
+            Wanted::Updated | Wanted::Field { .. } if index.stamp == "CreatedDate" => {
                 return refuse("when it changed");
             }
             Wanted::Field { name, from, to } => {
@@ -55,7 +61,7 @@ impl Index {
             }
             _ => {}
         }
-        Ok(Self { object: object.clone(), stamp })
+        Ok(index)
     }
 
     /// `order` is `ASC` or `DESC`.

@@ -18,7 +18,12 @@ use jiff::{SignedDuration, Timestamp};
 use leadwire_sdk::{App, Event};
 use serde_json::{Value, json};
 
-pub use self::fetch::fetch;
+pub use self::{
+    fetch::fetch,
+    index::Index,
+    pace::{Every, check_every, health},
+    start::cutoff,
+};
 use self::{
     query_rows::NewQueryRow,
     settings::{FieldChanged, RecordCreated, RecordDeleted, RecordUpdated},

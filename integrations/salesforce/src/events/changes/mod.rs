@@ -104,15 +104,19 @@ impl Source for ChangeEvent {
     }
 }
 
+pub async fn change_channel(salesforce: &Salesforce, object: &str) -> Outcome<String> {
+    let name = &salesforce.describe(object, Freshness::Cached).await?.name;
+    Ok(match name.strip_suffix("__c") {
+        Some(stem) => format!("/data/{stem}__ChangeEvent"),
+        None => format!("/data/{name}ChangeEvent"),
+    })
+}
+
 impl Feed for ChangeEvent {
     const LAPSES_WHEN_REFUSED: bool = true;
 
     async fn channel(&self, salesforce: &Salesforce) -> Outcome<String> {
-        let name = &salesforce.describe(&self.object, Freshness::Cached).await?.name;
-        Ok(match name.strip_suffix("__c") {
-            Some(stem) => format!("/data/{stem}__ChangeEvent"),
-            None => format!("/data/{name}ChangeEvent"),
-        })
+        change_channel(salesforce, &self.object).await
     }
 
     // Salesforce refuses both in the same words.
