@@ -29,7 +29,9 @@ export function Shell({ email, children }: { email: string; children: ReactNode 
   const section = `/${path.split("/")[1]}`;
   const toFix = useInboxCount();
   const connections = useQuery({ ...connectionsQuery, refetchInterval: false }).data;
-  const ofServices = SERVICE_SECTIONS.filter(({ type }) => connections?.some((one) => one.type === type));
+  const ofServices = SERVICE_SECTIONS.filter(({ types }) =>
+    connections?.some(({ type }) => types.includes(type)),
+  );
   // A fresh page load leaves nothing of this session in memory.
   const leave = useMutation({ mutationFn: signOut, onSuccess: () => location.assign("/sign-in") });
   return (

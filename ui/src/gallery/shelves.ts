@@ -19,12 +19,14 @@ const ROUTE = "Route and assign";
 const FOLLOW_UP = "Follow up";
 const TELL = "Tell the team";
 const TIDY = "Keep Salesforce in order";
+const BULK = "Move data in bulk";
 const SCRATCH = "From scratch";
 
-export const SHELVES = [CAPTURE, ROUTE, FOLLOW_UP, TELL, TIDY, SCRATCH];
+export const SHELVES = [CAPTURE, ROUTE, FOLLOW_UP, TELL, TIDY, BULK, SCRATCH];
 
 /** An example goes on the first shelf that one of its steps suits. */
 const SUITS: [string, RegExp][] = [
+  [BULK, /^((analytics|archive|search_index|splunk|sql|table)\.|salesforce\.(export|load)$)/],
   [FOLLOW_UP, /^delay$/],
   [ROUTE, /^(approval|paths|round_robin|sub_zap|return)$/],
   [CAPTURE, /^salesforce\.(create_lead|upsert_person)$/],

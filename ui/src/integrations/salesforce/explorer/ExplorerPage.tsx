@@ -9,90 +9,112 @@ import { Select } from "../../../components/fields";
 import { Page } from "../../../components/Page";
 import { Empty, Loaded, Loading } from "../../../components/states";
 import { lazyPage } from "../../../lib/lazyPage";
-import { explorerLink } from "./links";
 import "./explorer.css";
 
+/** What a tool looks at. The address names its connection under `param`. */
+const ORG = {
+  type: "salesforce",
+  param: "org",
+  label: "Org",
+  service: "Salesforce",
+  none: "No Salesforce org is connected",
+  use: "Connect an org to browse its objects, query it, compare permissions and read its audit trail.",
+};
+const DATABASE = {
+  type: "sql",
+  param: "db",
+  label: "Database",
+  service: "SQL",
+  none: "No SQL database is connected",
+  use: "Connect PostgreSQL, MySQL or SQLite and mirror Salesforce in it. Then you can join its tables here, and chart their totals.",
+};
+
+const Objects = lazyPage(() => import("./objects/Objects"), "Objects");
+const Query = lazyPage(() => import("./query/Query"), "Query");
+const Sql = lazyPage(() => import("./sql/Sql"), "Sql");
+const Compare = lazyPage(() => import("./permissions/Compare"), "Compare");
+const AuditTrail = lazyPage(() => import("./audit/AuditTrail"), "AuditTrail");
+
 const TOOLS = [
-  { key: "objects", label: "Objects", Tool: lazyPage(() => import("./objects/Objects"), "Objects") },
-  { key: "query", label: "Query", Tool: lazyPage(() => import("./query/Query"), "Query") },
-  {
-    key: "permissions",
-    label: "Permissions",
-    Tool: lazyPage(() => import("./permissions/Compare"), "Compare"),
-  },
-  {
-    key: "audit-trail",
-    label: "Audit trail",
-    Tool: lazyPage(() => import("./audit/AuditTrail"), "AuditTrail"),
-  },
+  { key: "objects", label: "Objects", of: ORG, draw: (org: string) => <Objects org={org} /> },
+  { key: "query", label: "Query", of: ORG, draw: (org: string) => <Query org={org} /> },
+  { key: "sql", label: "SQL", of: DATABASE, draw: (db: string) => <Sql db={db} /> },
+  { key: "permissions", label: "Permissions", of: ORG, draw: (org: string) => <Compare org={org} /> },
+  { key: "audit-trail", label: "Audit trail", of: ORG, draw: (org: string) => <AuditTrail org={org} /> },
 ];
 
-export function ExplorerPage({ tool = "objects" }: { tool?: string }): ReactNode {
+export function ExplorerPage({ tool }: { tool?: string }): ReactNode {
   const [params, setParams] = useSearchParams();
   const connections = useQuery(connectionsQuery);
-  const orgs = connections.data?.filter(({ type }) => type === "salesforce") ?? [];
-  const wanted = params.get("org");
-  // A link to an org that is gone must not show another org's data.
-  const org = wanted ? orgs.find(({ name }) => name === wanted) : orgs[0];
-  const shown = TOOLS.find(({ key }) => key === tool);
+  const ofType = (wanted: string) => connections.data?.filter(({ type }) => type === wanted) ?? [];
+  const first = TOOLS.find(({ of }) => ofType(of.type).length > 0) ?? TOOLS[0];
+  const shown = tool ? TOOLS.find(({ key }) => key === tool) : first;
   if (!shown) return <Redirect to="/explorer" replace />;
 
-  function switchOrg(name: string): void {
+  const { of } = shown;
+  const all = ofType(of.type);
+  const wanted = params.get(of.param);
+  // A link to a connection that is gone must not show another's data.
+  const chosen = wanted ? all.find(({ name }) => name === wanted) : all[0];
+  const place = new URLSearchParams(
+    [...params].filter(([key]) => key === ORG.param || key === DATABASE.param),
+  );
+  if (chosen) place.set(of.param, chosen.name);
+
+  function switchTo(name: string): void {
     // Names carry over to another org. Ids don't.
     const kept = [...params].filter(([key]) => key === "object" || key === "q");
-    setParams([["org", name], ...kept]);
+    setParams([[of.param, name], ...kept]);
   }
 
-  const picker = org && orgs.length > 1 && (
+  const picker = chosen && all.length > 1 && (
     <Select
-      aria-label="Org"
-      options={orgs.map(({ name }) => ({ value: name, label: name }))}
-      value={org.name}
-      onChange={switchOrg}
+      aria-label={of.label}
+      options={all.map(({ name }) => ({ value: name, label: name }))}
+      value={chosen.name}
+      onChange={switchTo}
     />
   );
   return (
     <Page
       title={`${shown.label} · Explorer`}
       heading="Explorer"
-      badges={org && <ConnectionBadge connection={org} />}
+      badges={chosen && <ConnectionBadge connection={chosen} />}
       summary={
-        org && <p className="muted">It shows what the user of “{org.name}” may see, and changes nothing.</p>
+        chosen && (
+          <p className="muted">It shows what the user of “{chosen.name}” may see, and changes nothing.</p>
+        )
       }
       actions={picker}
     >
+      <nav className="explorer-tools full-width" aria-label="Explorer">
+        {TOOLS.map(({ key, label }) => (
+          <Link
+            key={key}
+            href={`/explorer/${key}?${place}`}
+            aria-current={key === shown.key ? "page" : undefined}
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
       <Loaded query={connections}>
         {() =>
-          org ? (
-            <>
-              <nav className="explorer-tools full-width" aria-label="Explorer">
-                {TOOLS.map(({ key, label }) => (
-                  <Link
-                    key={key}
-                    href={explorerLink(key, org.name)}
-                    aria-current={key === tool ? "page" : undefined}
-                  >
-                    {label}
-                  </Link>
-                ))}
-              </nav>
-              <Suspense fallback={<Loading />}>
-                <shown.Tool key={org.name} org={org.name} />
-              </Suspense>
-            </>
+          chosen ? (
+            <Suspense key={chosen.name} fallback={<Loading />}>
+              {shown.draw(chosen.name)}
+            </Suspense>
           ) : (
             <Empty
               icon={Plug}
-              title={
-                wanted ? `There is no Salesforce connection “${wanted}”` : "No Salesforce org is connected"
-              }
+              title={wanted ? `There is no ${of.service} connection “${wanted}”` : of.none}
               action={
                 <Link href="/connections" className="button primary">
                   Go to connections
                 </Link>
               }
             >
-              Connect an org to browse its objects, query it, compare permissions and read its audit trail.
+              {of.use}
             </Empty>
           )
         }

@@ -1,11 +1,9 @@
-import { acceptCompletion, autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { StreamLanguage } from "@codemirror/language";
-import { type Extension, Prec } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
 import { type ReactNode, useMemo } from "react";
 
-import { useCodeMirror } from "../../../../editor/useCodeMirror";
-import { useStable } from "../../../../form/useStable";
+import { type Editing, QueryEditor } from "../QueryEditor";
 import { spotAt } from "./context";
 import { suggestions } from "./suggestions";
 
@@ -22,29 +20,6 @@ const soql = StreamLanguage.define({
   },
 });
 
-const list = EditorView.theme({
-  ".cm-content": { padding: "12px 10px", minHeight: "110px" },
-  ".cm-tooltip.cm-tooltip-autocomplete": { borderRadius: "var(--radius)", overflow: "hidden" },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", maxHeight: "16em" },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": {
-    background: "var(--accent-soft)",
-    color: "var(--text)",
-  },
-  ".cm-completionDetail": {
-    color: "var(--muted)",
-    fontFamily: "var(--sans)",
-    fontStyle: "normal",
-    marginLeft: "12px",
-  },
-  ".cm-completionMatchedText": { fontWeight: "700", textDecoration: "none" },
-});
-
-// A list that scrolls must be able to take the focus, and CodeMirror has no option for that.
-const focusableList = EditorView.updateListener.of(({ view }) =>
-  view.dom.querySelector("[role=listbox]")?.setAttribute("tabindex", "0"),
-);
-
 function source(org: string): CompletionSource {
   return async ({ state, pos, explicit }) => {
     const spot = spotAt(state.doc.toString(), pos);
@@ -57,13 +32,9 @@ function source(org: string): CompletionSource {
   };
 }
 
-function extensions(org: string, run: () => void): Extension {
-  const runKey = { key: "Mod-Enter", run: () => (run(), true) };
+function language(org: string): Extension {
   return [
     soql,
-    list,
-    focusableList,
-    Prec.highest(keymap.of([runKey, { key: "Tab", run: acceptCompletion }])),
     autocompletion({
       override: [source(org)],
       icons: false,
@@ -72,24 +43,6 @@ function extensions(org: string, run: () => void): Extension {
   ];
 }
 
-interface Props {
-  org: string;
-  value: string;
-  onChange: (text: string) => void;
-  onRun: () => void;
-}
-
-export function SoqlEditor({ org, value, onChange, onRun }: Props): ReactNode {
-  const run = useStable<void>(onRun);
-  const { host } = useCodeMirror(
-    "SOQL",
-    useMemo(() => extensions(org, run), [org, run]),
-    value,
-    onChange,
-  );
-  return (
-    <div className="code-editor">
-      <div ref={host} />
-    </div>
-  );
+export function SoqlEditor({ org, ...editing }: Editing & { org: string }): ReactNode {
+  return <QueryEditor label="SOQL" language={useMemo(() => language(org), [org])} {...editing} />;
 }

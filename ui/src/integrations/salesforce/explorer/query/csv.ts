@@ -25,13 +25,22 @@ function cell(text: string | null | undefined): string {
   return `"${guard}${text.replaceAll('"', '""')}"`;
 }
 
-export function saveCsv(name: string, rows: Row[]): void {
-  const columns = columnsOf(rows);
+export function saveCells(name: string, columns: string[], rows: Row[string][][]): void {
   // A line with nothing on it would be skipped.
   const line = (cells: Row[string][]): string => `${cells.map(cell).join(",") || '""'}\r\n`;
-  const lines = rows.map((row) => line(columns.map((column) => row[column] ?? null)));
   // Without the byte order mark, Excel does not read it as UTF-8.
-  const href = URL.createObjectURL(new Blob(["\uFEFF", line(columns), ...lines], { type: "text/csv" }));
+  const href = URL.createObjectURL(
+    new Blob(["\uFEFF", line(columns), ...rows.map(line)], { type: "text/csv" }),
+  );
   Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
   URL.revokeObjectURL(href);
+}
+
+export function saveCsv(name: string, rows: Row[]): void {
+  const columns = columnsOf(rows);
+  saveCells(
+    name,
+    columns,
+    rows.map((row) => columns.map((column) => row[column] ?? null)),
+  );
 }
