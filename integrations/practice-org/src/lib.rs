@@ -6,9 +6,12 @@
 #![recursion_limit = "256"]
 
 mod automation;
+mod bulk_ingest;
 mod bulk_query;
 mod data;
 mod dataflows;
+mod datasets;
+mod event_logs;
 mod events;
 mod fault;
 mod grants;
@@ -29,8 +32,10 @@ use serde_json::Value as Json;
 use tokio::net::TcpListener;
 
 pub use dataflows::{DataflowSwitches, Ending};
+pub use bulk_ingest::BulkIngestSwitches;
 pub use bulk_query::BulkQuerySwitches;
 use data::{Id, Table, render};
+pub use datasets::UploadSwitches;
 pub use events::EventSwitches;
 pub use schema::{CustomField, FieldType};
 use state::State;

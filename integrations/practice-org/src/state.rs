@@ -6,9 +6,12 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::Value as Json;
 
 use crate::automation::Effects;
+use crate::bulk_ingest::BulkIngests;
 use crate::bulk_query::BulkQueries;
 use crate::data::{Id, Org, Value, Viewer};
 use crate::dataflows::Dataflows;
+use crate::datasets::Datasets;
+use crate::event_logs::{self, EventLogs};
 use crate::fault::Outcome;
 use crate::grants::Grants;
 use crate::soql::Found;
@@ -27,8 +30,11 @@ pub struct State {
     pub grants: Grants,
     /// Queries that have further pages, oldest first.
     pub cursors: VecDeque<(Id, Found)>,
+    pub bulk_ingests: BulkIngests,
     pub bulk_queries: BulkQueries,
     pub dataflows: Dataflows,
+    pub datasets: Datasets,
+    pub event_logs: EventLogs,
     /// Writes since the last one that `lose_request_every` hit.
     pub since_lost_request: u64,
     pub since_lost_reply: u64,
@@ -36,7 +42,7 @@ pub struct State {
 
 impl State {
     pub fn new() -> Self {
-        Self {
+        let mut state = Self {
             org: Org::new(Timestamp::now()),
             switches: Switches::default(),
             stats: Stats::default(),
@@ -44,11 +50,16 @@ impl State {
             sessions: HashSet::new(),
             grants: Grants::default(),
             cursors: VecDeque::new(),
+            bulk_ingests: BulkIngests::default(),
             bulk_queries: BulkQueries::default(),
             dataflows: Dataflows::new(),
+            datasets: Datasets::default(),
+            event_logs: EventLogs::new(),
             since_lost_request: 0,
             since_lost_reply: 0,
-        }
+        };
+        event_logs::start_over(&mut state);
+        state
     }
 
     /// The org's own clock.
@@ -70,11 +81,17 @@ impl State {
             self.since_lost_reply = 0;
         }
         self.org.amend(self.org.id, "IsSandbox", Value::Bool(switches.sandbox));
+        self.org.activate_assignment_rules(switches.assignment_rule);
         self.org.grant_view_setup(!switches.no_view_setup);
         self.org.grant_view_all(!switches.own_records_only);
         self.org.commit_events();
         self.org.bus.switches = switches.events.clone();
+        let has_other_logs = switches.daily_logs_only != self.switches.daily_logs_only;
         self.switches = switches;
+        if has_other_logs {
+            event_logs::start_over(self);
+            self.org.touch_schema(self.now());
+        }
     }
 
     /// What a sandbox refresh does: the address stays, and all else is new.
@@ -91,6 +108,9 @@ impl State {
         self.effects = Effects::default();
         self.cursors.clear();
         self.dataflows.jobs.clear();
+        self.datasets = Datasets::default();
+        event_logs::start_over(self);
+        self.bulk_ingests = BulkIngests::default();
         self.bulk_queries = BulkQueries::default();
     }
 

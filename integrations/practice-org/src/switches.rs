@@ -66,8 +66,12 @@ pub struct Switches {
     pub emails_left: Option<u64>,
     /// How many more reports may be run. Counts down.
     pub report_runs_left: Option<u64>,
+    pub bulk_ingest: crate::BulkIngestSwitches,
     pub bulk_query: crate::BulkQuerySwitches,
     pub dataflows: crate::DataflowSwitches,
+    /// The org has no hourly event logs, and so no `Interval` and `Sequence`. Changing it drops the logs.
+    pub daily_logs_only: bool,
+    pub uploads: crate::UploadSwitches,
     pub events: crate::EventSwitches,
     /// The next n CometD replies that hold events are cut. Counts down.
     pub lose_next_deliveries: u64,

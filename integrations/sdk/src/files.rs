@@ -3,7 +3,7 @@
 //! An id means something only inside one [`Folder`], and the engine chooses the folder. So whatever a
 //! sender writes into a payload, a step reaches only the files that came with its own event.
 
-use std::{collections::BTreeSet, future::ready, sync::Arc};
+use std::{collections::{BTreeMap, BTreeSet}, future::ready, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
@@ -94,10 +94,31 @@ impl FileStore {
         all.try_filter_map(|file| ready(Ok(owner(file.location)))).try_collect().await
     }
 
+    /// Of each owner that has stored tables.
+    pub async fn table_usage(&self, zap: i64) -> Outcome<Vec<TableUsage>> {
+        let (mut files, mut owners) = (self.0.list(Some(&Path::from(zap.to_string()))), BTreeMap::new());
+        while let Some(file) = files.try_next().await.map_err(failure)? {
+            let is_part = file.location.filename().is_some_and(|name| name.starts_with(PART_PREFIX));
+            if let Some(owner) = file.location.parent().and_then(number).filter(|_| is_part) {
+                let usage = owners.entry(owner).or_insert(TableUsage { owner, bytes: 0, written_at: 0 });
+                usage.bytes += file.size;
+                usage.written_at = usage.written_at.max(file.last_modified.timestamp_millis());
+            }
+        }
+        Ok(owners.into_values().collect())
+    }
+
     async fn numbered(&self, within: Option<&Path>) -> Outcome<Vec<i64>> {
         let listed = self.0.list_with_delimiter(within).await.map_err(failure)?;
         Ok(listed.common_prefixes.into_iter().filter_map(number).collect())
     }
+}
+
+pub struct TableUsage {
+    pub owner: i64,
+    pub bytes: u64,
+    /// In milliseconds since 1970.
+    pub written_at: i64,
 }
 
 fn number(folder: Path) -> Option<i64> {
@@ -114,6 +135,22 @@ pub struct Folder {
 
 impl Folder {
     pub const MISSING: &str = "FILE_MISSING";
+
+    pub fn owner(&self) -> i64 {
+        self.owner
+    }
+
+    /// The folder of another run of the same zap, for a file that a step has left there for its later runs.
+    pub fn sibling(&self, owner: i64) -> Self {
+        Self { owner, ..self.clone() }
+    }
+
+    pub async fn remove(&self, id: &str) -> Outcome<()> {
+        match self.store.0.delete(&self.path_of(id)).await {
+            Err(object_store::Error::NotFound { .. }) => Ok(()),
+            outcome => outcome.map_err(failure),
+        }
+    }
 
     /// The files are durable when this returns.
     pub async fn put(&self, files: &[File]) -> Outcome<()> {
@@ -159,6 +196,14 @@ impl Folder {
 
     pub async fn delete(&self) -> Outcome<()> {
         self.delete_starting("").await
+    }
+
+    pub async fn has_tables(&self, tables: &[crate::table::Table]) -> Outcome<bool> {
+        let own = self.store.0.list(Some(&self.path())).map_ok(|file| file.location);
+        let own: BTreeSet<Path> = own.try_collect().await.map_err(failure)?;
+        let stored = tables.iter().filter(|table| table.is_stored());
+        let mut parts = stored.flat_map(|table| (0..table.part_count()).map(|index| table.part_name(index)));
+        Ok(parts.all(|name| own.contains(&self.path_of(&name))))
     }
 
     pub async fn delete_tables(&self) -> Outcome<()> {

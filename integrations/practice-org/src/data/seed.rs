@@ -83,7 +83,7 @@ impl Org {
         }
     }
 
-    pub(super) fn plant<'a>(
+    pub fn plant<'a>(
         &mut self,
         id: Id,
         values: impl IntoIterator<Item = (&'a str, Value)>,

@@ -126,6 +126,7 @@ pub fn count_down(left: &mut u64) -> bool {
 }
 
 fn answer(state: &mut State, call: &Call) -> Response {
+    crate::datasets::work(state);
     let mut response = call.route().handle(state, call).into_response();
     let usage = format!("api-usage={}/{}", state.stats.total, metadata::daily_limit(state));
     response.headers_mut().insert("sforce-limit-info", HeaderValue::try_from(usage).expect("ASCII"));

@@ -3,6 +3,7 @@
 mod actions;
 mod assertion;
 mod authorize;
+mod bulk_ingest;
 mod bulk_query;
 mod call;
 mod collections;
@@ -10,6 +11,8 @@ mod cometd;
 mod composite;
 mod control;
 mod dataflows;
+mod dataset_control;
+mod datasets;
 mod deleted;
 mod event_control;
 mod files;
@@ -74,7 +77,7 @@ fn router(org: &PracticeOrg) -> Router {
         .route("/services/data/{*rest}", any(gate::api))
         .route("/services/Soap/u/{version}", post(soap::call))
         .route_layer(from_fn_with_state(org.clone(), gate::edge))
-        .nest("/practice", control::routes())
+        .nest("/practice", control::routes().merge(dataset_control::routes()))
         .nest("/practice/events", event_control::routes())
         .merge(pages::routes())
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))

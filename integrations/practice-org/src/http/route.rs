@@ -5,6 +5,7 @@ use axum::response::Response;
 
 use super::call::Call;
 use super::dataflows::Wave;
+use super::datasets::Data;
 use super::records::{self, Locator};
 use super::soap::{self, ConvertLead};
 use super::{actions, bulk_query, collections, files, metadata, query, ui_api};
@@ -23,6 +24,7 @@ pub enum Route<'a> {
     Query,
     QueryAll,
     Search,
+    Ingest(super::bulk_ingest::Route<'a>),
     NewQueryJob,
     QueryJob(&'a str),
     AbortQueryJob(&'a str),
@@ -49,6 +51,7 @@ pub enum Route<'a> {
     StandardAction(&'a str),
     Report(&'a str),
     Wave(Wave<'a>),
+    Data(Data<'a>),
     WrongMethod,
     Unknown,
 }
@@ -68,12 +71,16 @@ impl<'a> Route<'a> {
         {
             return None;
         }
+        if let Some(data) = Data::find(method, path) {
+            return Some(Self::Data(data));
+        }
         let by_id = |object, value| Locator { object, key: "Id", value };
         Some(match (method, path) {
             ("GET", []) => Self::Resources,
             ("POST", ["composite"]) => Self::Composite,
             ("GET", ["limits"]) => Self::Limits,
             ("GET", ["query"]) => Self::Query,
+            (_, ["jobs", "ingest", rest @ ..]) => Self::Ingest(super::bulk_ingest::Route::find(method, rest)?),
             ("POST", ["jobs", "query"]) => Self::NewQueryJob,
             ("GET", &["jobs", "query", id]) => Self::QueryJob(id),
             ("PATCH", &["jobs", "query", id]) => Self::AbortQueryJob(id),
@@ -123,6 +130,7 @@ impl<'a> Route<'a> {
             Self::Composite => "composite",
             Self::Deleted(_) => "deleted",
             Self::Query => "query",
+            Self::Ingest(route) => route.kind(),
             Self::NewQueryJob => "bulk_query",
             Self::QueryJob(_) | Self::AbortQueryJob(_) | Self::DeleteQueryJob(_) => "bulk_query_job",
             Self::QueryJobResults(_) => "bulk_query_results",
@@ -147,12 +155,13 @@ impl<'a> Route<'a> {
             Self::Report(_) => "report",
             Self::Wave(Wave::Start) => "dataflow_start",
             Self::Wave(_) => "wave",
+            Self::Data(data) => data.kind(),
             Self::Resources | Self::Summary(_) | Self::WrongMethod | Self::Unknown => "other",
         }
     }
 
     pub fn is_write(self) -> bool {
-        matches!(self.kind(), "dataflow_start" | "bulk_query" | "convert_lead" | "upload" | "action")
+        matches!(self.kind(), "dataflow_start" | "bulk_ingest" | "bulk_ingest_change" | "bulk_query" | "convert_lead" | "upload" | "action")
             || matches!(
                 self.kind().trim_start_matches("collection_"),
                 "create" | "update" | "upsert" | "delete"
@@ -172,6 +181,7 @@ impl<'a> Route<'a> {
             Self::Composite => super::composite::answer(state, call),
             Self::Deleted(object) => super::deleted::list(state, call, object),
             Self::Query => query::start(state, call, false),
+            Self::Ingest(route) => route.handle(state, call),
             Self::NewQueryJob => bulk_query::create(state, call),
             Self::QueryJob(id) => bulk_query::status(state, id),
             Self::AbortQueryJob(id) => bulk_query::abort(state, call, id),
@@ -199,6 +209,7 @@ impl<'a> Route<'a> {
             Self::StandardAction(name) => actions::run_standard(state, call, name),
             Self::Report(id) => actions::report(state, call, id),
             Self::Wave(wave) => wave.handle(state, call),
+            Self::Data(data) => data.handle(state, call),
             Self::WrongMethod => {
                 let message = format!("HTTP Method '{}' not allowed.", call.head.method);
                 Err(Fault::request("METHOD_NOT_ALLOWED", message).with_status(StatusCode::METHOD_NOT_ALLOWED))

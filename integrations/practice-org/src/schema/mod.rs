@@ -1,6 +1,7 @@
 //! Objects and their fields.
 
 mod access;
+mod analytics;
 mod content;
 mod custom;
 pub mod describe;
@@ -18,6 +19,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use access::SYSTEM_PERMISSIONS;
+pub use analytics::event_log_file;
 pub use custom::CustomField;
 pub use events::EVENT_PREFIX;
 pub use field::{Field, FieldType, Slot, text};
@@ -36,6 +38,7 @@ pub fn standard_objects() -> impl Iterator<Item = Object> {
         content::objects(),
         engagement::objects(),
         events::objects(),
+        analytics::objects(),
     ]
     .into_iter()
     .flatten()

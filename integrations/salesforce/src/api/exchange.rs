@@ -52,7 +52,11 @@ impl Api {
         streams: bool,
     ) -> Outcome<(Reply, Option<Download>)> {
         let send = |request| async move {
-            if streams { self.login.http.stream(request).await } else { Ok((self.login.send(request).await?, None)) }
+            if streams {
+                self.login.http.stream(request).await
+            } else {
+                Ok((self.login.send(request).await?, None))
+            }
         };
         let mut session = self.session().await?;
         let (mut reply, mut body) = send(build(&session)).await?;

@@ -11,22 +11,24 @@ use crate::{Failure, Outcome};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(extend("x-choices" = [
+    { "value": "text", "label": "Text" },
+    { "value": "choice", "label": "Choice" },
+    { "value": "integer", "label": "Whole number" },
+    { "value": "decimal", "label": "Decimal number" },
+    { "value": "boolean", "label": "Yes or no" },
+    { "value": "date", "label": "Date" },
+    { "value": "date_time", "label": "Date and time" },
+]))]
 pub enum Kind {
     #[default]
-    #[schemars(title = "Text")]
     Text,
-    /// Short text from a list, or an id: to group by, not to search in.
-    #[schemars(title = "Choice")]
+    // Short text from a list, or an id: to group by, not to search in.
     Choice,
-    #[schemars(title = "Whole number")]
     Integer,
-    #[schemars(title = "Decimal number")]
     Decimal,
-    #[schemars(title = "Yes or no")]
     Boolean,
-    #[schemars(title = "Date")]
     Date,
-    #[schemars(title = "Date and time")]
     DateTime,
 }
 
@@ -93,6 +95,9 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The column that has a row's number in the spreadsheet that it was read from.
+    pub const SHEET_ROW: &str = "sheet_row";
+
     pub fn new(columns: Vec<Column>) -> Self {
         Self { columns, ..Self::default() }
     }
