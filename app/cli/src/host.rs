@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ipnet::IpNet;
 use leadwire_engine::{Config, Engine, SecretKey};
-use leadwire_sdk::{FileStore, Network, Span};
+use leadwire_sdk::{Network, Span};
 use leadwire_server::{Options, Server};
 use leadwire_store::Store;
 use tokio::{
@@ -18,7 +18,7 @@ use tokio::{
 };
 use url::Url;
 
-use crate::registry::registry;
+use crate::{data::Data, registry::registry};
 
 pub const DEFAULT_KEEP_DAYS: u16 = 90;
 
@@ -37,6 +37,9 @@ pub struct Hosting {
     /// How often zaps are checked for fields that their org no longer has
     #[arg(long, env = "LEADWIRE_CHECK_EVERY", value_name = "TIME", default_value = "1h")]
     check_every: Span,
+    /// Megabytes that the tables of one zap's finished runs may take
+    #[arg(long, env = "LEADWIRE_TABLE_SPACE", value_name = "MB", default_value_t = 1000)]
+    table_space: u32,
 }
 
 /// A running engine, and a server whose port is open.
@@ -53,7 +56,7 @@ impl Hosting {
     pub async fn start(
         self,
         store: Store,
-        files: FileStore,
+        data: &Data,
         secret_key: SecretKey,
         keep_days: u16,
     ) -> Result<Host> {
@@ -67,12 +70,14 @@ impl Hosting {
             true => format!("http://localhost:{}", address.port()),
             false => format!("http://{address}"),
         });
+        let network = Network::new(self.allow_network).map_err(anyhow::Error::from_boxed)?;
         let config = Config {
             public_url: public_url.clone(),
             secret_key,
-            files,
-            network: Network::new(self.allow_network).map_err(anyhow::Error::from_boxed)?,
+            files: data.open_files()?,
+            network: Network { data_folder: Some(data.folder.canonicalize()?), ..network },
             retention: Duration::from_hours(24 * u64::from(keep_days)),
+            table_space: u64::from(self.table_space) * 1_000_000,
             check_every: self.check_every.duration,
         };
         let engine = Engine::start(store.clone(), registry(), config).await?;

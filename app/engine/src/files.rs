@@ -37,12 +37,15 @@ impl Engine {
             }
         }
         match sample.origin {
-            SampleOrigin::Source => {
+            SampleOrigin::Source | SampleOrigin::Example => {
                 let events = self.source_events(draft).await.map_err(Error::Upstream)?;
-                let event = events.into_iter().find(|event| event.payload == sample.trigger);
-                folder.put(&event.unwrap_or_default().files).await.map_err(unusable)
+                let files = events.into_iter().flat_map(|event| event.files);
+                folder
+                    .put(&Vec::from_iter(files.filter(|file| ids.contains(&*file.id))))
+                    .await
+                    .map_err(unusable)
             }
-            SampleOrigin::Caught | SampleOrigin::Run | SampleOrigin::Example => Ok(()),
+            SampleOrigin::Caught | SampleOrigin::Run => Ok(()),
             // A person may have edited the one that was chosen before.
             SampleOrigin::Typed => match self.store.chosen_sample(zap_id, &draft.trigger.uses).await? {
                 Some(before) => self.folder(zap_id, before.id).copy_to(folder, &ids).await.map_err(unusable),
@@ -55,6 +58,7 @@ impl Engine {
     pub(crate) async fn sweep_files(&self) -> Result<()> {
         for zap_id in self.files.zaps().await.map_err(unusable)? {
             self.sweep_files_of(zap_id).await?;
+            self.unswept.add(zap_id);
         }
         Ok(())
     }

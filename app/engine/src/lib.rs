@@ -23,6 +23,7 @@ mod samples;
 mod sources;
 mod steps;
 mod trial;
+mod uploads;
 mod vault;
 pub mod view;
 mod zaps;
@@ -34,6 +35,7 @@ pub use connections::CALLBACK_PATH;
 pub use error::{Error, Result};
 pub use forms::catalog;
 use futures_util::FutureExt;
+pub use history::Download;
 pub use intake::Received;
 use jiff::Timestamp;
 pub use leadwire_sdk::OAuthError;
@@ -42,8 +44,8 @@ use leadwire_store::Store;
 use sha2::{Digest, Sha256};
 pub use steps::register;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use uploads::Upload;
 pub use vault::SecretKey;
-pub use history::Download;
 pub use view::*;
 
 /// How long a shutdown waits for calls under way. Those that outlast it are reconciled on start.

@@ -109,8 +109,12 @@ impl Store {
     }
 
     pub async fn cells_of_chains(&self, kind: &str, root_ids: Vec<i64>) -> Result<Vec<CellRow>> {
-        let all = cell::Entity::find().filter(ColumnTrait::is_in(&Column::RootId, root_ids));
-        Ok(all.filter(ColumnTrait::eq(&Column::Kind, kind)).all(&self.readers).await?)
+        let mut cells = Vec::new();
+        for some in root_ids.chunks(MAX_LIST) {
+            let all = cell::Entity::find().filter(ColumnTrait::is_in(&Column::RootId, some.to_vec()));
+            cells.extend(all.filter(ColumnTrait::eq(&Column::Kind, kind)).all(&self.readers).await?);
+        }
+        Ok(cells)
     }
 
     /// Stores what `change` makes of the cells, with no other change between the reading and the writing.

@@ -66,7 +66,7 @@ pub use intents::{Finding, NewIntent};
 pub use intervene::NewRerun;
 pub use jobs::Deed;
 pub use open::{Location, Opener};
-pub use progress::{Lease, Progress, State};
+pub use progress::{Lease, Progress, Starts, State};
 pub use queue::{Claimed, READY_LANE, Wake};
 use sea_orm::DatabaseConnection;
 pub use search::IndexedRun;

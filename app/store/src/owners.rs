@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect};
 
 use crate::{
-    MAX_LIST, Result, Store,
+    MAX_LIST, Result, RunRow, Store,
     entity::{run, sample},
 };
 
@@ -25,6 +25,21 @@ impl Store {
             }
         }
         Ok(owners.iter().copied().filter(|owner| !kept.contains(owner)).collect())
+    }
+
+    /// The last run of each chain that one of `owners` began.
+    pub async fn last_of_chains(&self, zap_id: i64, owners: &[i64]) -> Result<Vec<RunRow>> {
+        let mut ends = Vec::<RunRow>::new();
+        for column in [run::Column::Id, run::Column::RootId] {
+            let found: HashSet<i64> = ends.iter().map(|run| run.root_id).collect();
+            let missing: Vec<i64> = owners.iter().copied().filter(|owner| !found.contains(owner)).collect();
+            for some in missing.chunks(MAX_LIST) {
+                let runs = run::Entity::find().filter(run::Column::ZapId.eq(zap_id));
+                let runs = runs.filter(column.is_in(some.to_vec())).filter(run::Column::RerunAs.is_null());
+                ends.extend(runs.all(&self.readers).await?);
+            }
+        }
+        Ok(ends)
     }
 
     /// The event of a sample, or of a run.

@@ -6,8 +6,9 @@ use sea_orm::{
 };
 
 use crate::{
-    CellWrite, Hold, NEVER, OwnWriteRow, Pending, READY_LANE, Result, RunCause, RunStatus, Store, Tx,
-    WAIT_LANE, Wake,
+    CellWrite, Hold, NEVER, NewRun, OwnWriteRow, Pending, READY_LANE, Result, RunCause, RunRow, RunStatus,
+    Store, Tx, WAIT_LANE, Wake,
+    accept::insert_run,
     entity::{journal, run, unindexed_run},
     intents, now_ms,
     transaction::insert,
@@ -78,10 +79,19 @@ pub struct Progress {
     /// Why it has failed, or is held for a person.
     pub cause: Option<RunCause>,
     pub cells: Vec<CellWrite>,
+    pub starts: Option<Box<Starts>>,
     /// What a person should know, though the run goes on.
     pub flag: Option<Box<(String, RunCause)>>,
     /// If it is a re-run, the first run of its chain.
     pub root_id: Option<i64>,
+}
+
+/// New runs of another zap, which [`Store::job_outcomes`] counts by `job_id`.
+#[derive(Debug)]
+pub struct Starts {
+    pub zap_id: i64,
+    pub job_id: i64,
+    pub runs: Vec<NewRun>,
 }
 
 /// The columns that a [`State`] decides.
@@ -193,6 +203,12 @@ pub(crate) async fn save(tx: &Tx<'_>, lease: Lease, progress: &Progress) -> Resu
     }
     for write in &progress.cells {
         write.apply(tx).await?;
+    }
+    if let Some(Starts { zap_id, job_id, runs }) = progress.starts.as_deref() {
+        for new in runs {
+            insert_run(tx, RunRow { job_id: Some(*job_id), ..new.row(*zap_id, &new.state) }, &new.event)
+                .await?;
+        }
     }
     if let Some((flag, cause)) = progress.flag.as_deref() {
         tx.execute(flagged(lease.run_id, flag, cause).as_query()).await?;

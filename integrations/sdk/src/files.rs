@@ -3,7 +3,11 @@
 //! An id means something only inside one [`Folder`], and the engine chooses the folder. So whatever a
 //! sender writes into a payload, a step reaches only the files that came with its own event.
 
-use std::{collections::{BTreeMap, BTreeSet}, future::ready, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    future::ready,
+    sync::Arc,
+};
 
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};

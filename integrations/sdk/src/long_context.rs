@@ -1,12 +1,12 @@
 //! What the engine does for a [`LongAction`](crate::LongAction) while it works.
 
-use std::sync::Arc;
+use std::{any::Any, collections::HashSet, sync::Arc};
 
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{Failure, Folder, Outcome};
+use crate::{Claims, Failure, Folder, Outcome};
 
 /// A clone may go to another thread. In a dry test it stores nothing but files.
 #[derive(Clone)]
@@ -40,13 +40,16 @@ pub struct Kept {
 }
 
 /// The engine's side. [`LongContext`] says what each method means.
-pub trait LongHost: Send + Sync {
+pub trait LongHost: Any + Send + Sync {
     fn checkpoint(&self) -> Option<Value>;
+    fn is_taking_over(&self) -> bool;
     fn save(&self, checkpoint: Value) -> BoxFuture<'_, Outcome<()>>;
     fn report(&self, headway: Headway);
     fn is_stopped(&self) -> bool;
     fn kept<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Outcome<Option<Value>>>;
     fn keep(&self, key: &str, kept: Kept, needs_load: bool);
+    fn claim(&self, claims: Vec<String>);
+    fn taken<'a>(&'a self, claims: &'a [String]) -> BoxFuture<'a, Outcome<HashSet<String>>>;
     fn note(&self, sentence: String);
     fn warn(&self, warning: Failure);
 }
@@ -55,6 +58,11 @@ impl LongContext {
     /// The last that was saved.
     pub fn checkpoint<T: DeserializeOwned>(&self) -> Outcome<Option<T>> {
         self.host.checkpoint().map(read).transpose()
+    }
+
+    /// Whether the checkpoint is that of an earlier run, which failed or was cancelled.
+    pub fn is_taking_over(&self) -> bool {
+        self.host.is_taking_over()
     }
 
     /// It is durable when this returns. It fails if the run may not go on.
@@ -92,6 +100,11 @@ impl LongContext {
         self.host.keep(key, kept, false);
     }
 
+    /// [Claims](crate::Written::claim) records that it has created. They are stored with the next checkpoint.
+    pub fn claim(&self, claims: impl IntoIterator<Item = String>) {
+        self.host.claim(claims.into_iter().collect());
+    }
+
     /// A sentence for the run's page or the test, from the call that finishes the step.
     pub fn note(&self, sentence: impl Into<String>) {
         self.host.note(sentence.into());
@@ -101,6 +114,12 @@ impl LongContext {
     /// refused. It counts from the call that finishes the step.
     pub fn warn(&self, warning: Failure) {
         self.host.warn(warning);
+    }
+}
+
+impl Claims for LongContext {
+    fn taken<'a>(&'a self, claims: &'a [String]) -> BoxFuture<'a, Outcome<HashSet<String>>> {
+        self.host.taken(claims)
     }
 }
 

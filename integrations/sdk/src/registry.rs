@@ -63,7 +63,7 @@ impl App<'_> {
     }
 
     pub fn add_long_action<A: LongAction>(&mut self) {
-        let entry = Entry {
+        let mut entry = Entry {
             key: A::KEY,
             title: A::TITLE,
             app: self.name,
@@ -73,6 +73,7 @@ impl App<'_> {
             output: schema_of::<A::Output>(),
             handler: Box::new(LongOf::<A>(PhantomData)) as Box<dyn AnyAction>,
         };
+        entry.schema["x-long"] = true.into();
         add(&mut self.registry.actions, entry);
     }
 

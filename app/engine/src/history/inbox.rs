@@ -51,7 +51,9 @@ fn item(key: String, count: u64, zap: (String, String), run: RunRow, oldest: &Ru
     };
     let (cause, message) = match (kind, run.hold) {
         (InboxKind::Flagged, _) => (run.flag_cause, run.flag),
-        (_, None | Some(Hold::UnknownOutcome | Hold::SeveralMatches | Hold::Approval)) => (run.cause, run.reason),
+        (_, None | Some(Hold::UnknownOutcome | Hold::SeveralMatches | Hold::Approval)) => {
+            (run.cause, run.reason)
+        }
         _ => (None, run.reason),
     };
     let Cause { step, code, pointer, title, noun } =
@@ -69,7 +71,9 @@ fn item(key: String, count: u64, zap: (String, String), run: RunRow, oldest: &Ru
         Some(Hold::SeveralMatches) => "Several records match".into(),
         Some(Hold::Ceiling) => "The hourly ceiling was reached".into(),
         Some(Hold::Flood) => "A sudden flood of changes".into(),
-        Some(Hold::ChangedSteps) => "A step that was carried out is no longer in the zap, or on the run's way".into(),
+        Some(Hold::ChangedSteps) => {
+            "A step that was carried out is no longer in the zap, or on the run's way".into()
+        }
     };
     Ok(InboxItem {
         cause: key,

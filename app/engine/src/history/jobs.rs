@@ -92,7 +92,11 @@ impl Engine {
                 continue;
             }
             let deeds = self.next_deeds(job_id, &serde_json::from_str(&job.request)?).await?;
+            let cancels = deeds.iter().any(|(_, deed)| matches!(deed, Deed::Cancel));
             self.store.advance_job(job_id, deeds).await?;
+            if cancels {
+                self.lanes.turn_away_long_steps();
+            }
         }
         Ok(())
     }

@@ -13,8 +13,8 @@ mod rounds;
 mod search;
 mod show;
 mod step_views;
-mod twice;
 mod tables;
+mod twice;
 mod words;
 
 use std::time::Duration;
@@ -22,8 +22,8 @@ use std::time::Duration;
 pub(crate) use cause::Cause;
 pub(crate) use correct::correct;
 pub(crate) use index::Indexer;
-use leadwire_store::{StoredRun, now_ms};
 pub(crate) use inherit::inherit;
+use leadwire_store::{StoredRun, now_ms};
 pub(crate) use show::step_error;
 pub use tables::Download;
 

@@ -58,7 +58,8 @@ impl Engine {
         let (mut event, mut corrections) = (journal.event.take(), std::mem::take(&mut journal.corrections));
         accumulate(&mut corrections, correct(&mut event, &how.set)?);
         let handled = handled_failures(&journal, row.status, how);
-        let inherited = inherit(journal, how);
+        let mut inherited = inherit(journal, how);
+        self.redo_lost_tables(&row, &mut inherited).await?;
 
         let risk = self.risk_of_twice(&version, &inherited, &intents, !handled.is_empty()).await?;
         let state = risk.map_or_else(State::ready, |reason| State::Held { hold: Hold::ChangedSteps, reason });

@@ -58,11 +58,12 @@ impl Engine {
         })))
     }
 
-    /// Stops a run. A step that is under way is not called back.
+    /// Stops a run. An ordinary step that is under way is not called back.
     pub async fn cancel(&self, id: &str) -> Result<RunView> {
         if !self.store.cancel(self.stored_run(id).await?.row.id).await? {
             return Err(Error::Conflict("This run has already finished.".into()));
         }
+        self.lanes.turn_away_long_steps();
         self.run(id).await
     }
 

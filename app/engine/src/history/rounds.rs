@@ -46,7 +46,8 @@ impl Engine {
                 place::rounds(&step.last.id).skip_while(|(a_loop, _)| *a_loop != search.a_loop).peekable();
             within.peek().is_some() && within.all(|(a_loop, number)| shown[a_loop].contains(&number))
         });
-        Ok(RoundPage { steps: self.step_views(steps, run.row.status), next: numbers.next() })
+        let (steps, next) = (self.step_views(steps, run.row.status), numbers.next());
+        Ok(RoundPage { steps: self.with_progress(&run.row, steps).await?, next })
     }
 
     pub(super) fn first_steps(&self, steps: Vec<StepHistory>, run: RunStatus) -> Vec<StepView> {

@@ -23,7 +23,7 @@ impl Engine {
         let attention = self.store.attention_of(row.id).await?;
         Ok(RunView {
             trigger: journal.event,
-            steps: self.first_steps(journal.steps, row.status),
+            steps: self.with_progress(&row, self.first_steps(journal.steps, row.status)).await?,
             corrections: journal.corrections,
             cause: attention.map(|attention| cause::key(row.zap_id, &attention)),
             approval: self.open_approval(&row).await?,
@@ -36,10 +36,15 @@ impl Engine {
         let names = self.store.zap_names(rows.iter().map(|run| run.zap_id)).await?;
         let chains: Vec<i64> = rows.iter().filter_map(|run| run.rerun_as.and(Some(run.root_id))).collect();
         let ends = self.store.chain_ends(&chains).await?;
+        let mut progress = self.progress_of(&rows).await?;
         let summary = |row: RunRow| {
             let zap = names.get(&row.zap_id).cloned().unwrap_or_default();
             let rerun_status = row.rerun_as.and(ends.get(&row.root_id).copied());
-            self.run_summary(row, zap, rerun_status)
+            let latest = progress.remove(&row.id).and_then(|mut steps| steps.pop());
+            RunSummary {
+                progress: latest.map(|(_, progress)| progress),
+                ..self.run_summary(row, zap, rerun_status)
+            }
         };
         Ok(rows.into_iter().map(summary).collect())
     }
@@ -74,6 +79,7 @@ impl Engine {
             created_at: timestamp(row.created_at),
             finished_at: row.finished_at.map(timestamp),
             wake_at: row.wake_at.filter(|at| (now_ms()..NEVER).contains(at)).map(timestamp),
+            progress: None,
         }
     }
 }

@@ -61,6 +61,7 @@ fn step_view(StepHistory { start, last, attempts, .. }: StepHistory, run: RunSta
         uses: start.uses,
         status: match (last.status, run) {
             (StepStatus::Waiting | StepStatus::Held, RunStatus::Cancelled) => StepStatus::Cancelled,
+            (StepStatus::Waiting, RunStatus::Running) if start.is_long => StepStatus::Running,
             // In a loop, it may be another round that is held.
             (StepStatus::Waiting, RunStatus::Held) if !rounds.is_empty() => StepStatus::Waiting,
             (StepStatus::Waiting | StepStatus::Held, RunStatus::Held) => StepStatus::Held,
@@ -83,5 +84,6 @@ fn step_view(StepHistory { start, last, attempts, .. }: StepHistory, run: RunSta
         }),
         also: None,
         attempts: attempts.collect(),
+        progress: None,
     }
 }

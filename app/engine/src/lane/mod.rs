@@ -126,6 +126,15 @@ impl Lanes {
         self.get(READY_LANE).is_some_and(|lane| lane.state.lock().backlog.is_due(zap_id))
     }
 
+    /// Sends the long steps that wait for a slot to the backlog. A cancelled run ends on the way, and not hours later.
+    pub fn turn_away_long_steps(&self) {
+        let long: Vec<_> =
+            self.0.read().values().filter(|lane| lane.name.starts_with(LONG_PREFIX)).cloned().collect();
+        for lane in long {
+            lane.state.lock().queue.drain().for_each(|(_, reply)| drop(reply.send(Answer::NoRoom)));
+        }
+    }
+
     pub fn count_closed(&self) -> u64 {
         self.0.read().values().filter(|lane| lane.closure().is_some()).count() as u64
     }

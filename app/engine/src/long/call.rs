@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use leadwire_sdk::{
-    FailureClass, LongContext, Outcome, Payers, Stride,
+    FailureClass, LongContext, Nature, Outcome, Payers, Stride,
     erased::{AnyLong, Opaque},
 };
 use leadwire_store::CellWrite;
@@ -60,7 +60,9 @@ pub(crate) async fn call(
     let cells = match &result {
         Ok(Stride::Done(_)) => desk.clearing(true),
         _ if desk.stop.is_cancelled() => return None,
-        Err(failure) if failure.class == FailureClass::Permanent => desk.clearing(false),
+        Err(failure) if failure.class == FailureClass::Permanent => {
+            desk.clearing(ticket.nature != Nature::Message)
+        }
         _ => desk.new_headway().into_iter().collect(),
     };
     Some(Called { result, findings: desk.take_findings(), cells })

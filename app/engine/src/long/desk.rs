@@ -1,10 +1,13 @@
 //! What one call of a long action works with.
 
-use std::collections::BTreeMap;
+use std::{
+    any::Any,
+    collections::{BTreeMap, HashSet},
+};
 
 use futures_util::future::BoxFuture;
-use leadwire_sdk::{Failure, Headway, Kept, LongHost, Nature, Outcome};
-use leadwire_store::{Cell, CellKey, CellWrite, Lease, Progress, Store};
+use leadwire_sdk::{Failure, Headway, Kept, LongContext, LongHost, Nature, Outcome};
+use leadwire_store::{Cell, CellKey, CellWrite, Lease, Progress, Starts};
 use leadwire_zap::place;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -15,7 +18,7 @@ use super::{CHECKPOINT, HEADWAY, Proposal, kept};
 use crate::{Engine, lane::Ticket, sources::not_stored, to_json};
 
 pub(crate) struct Desk {
-    store: Store,
+    pub engine: Engine,
     zap_id: i64,
     place: String,
     /// A dry test has none.
@@ -35,6 +38,8 @@ struct State {
     saved: Saved,
     /// Not yet stored.
     headway: Option<Headway>,
+    /// Not yet stored.
+    claims: Vec<String>,
     findings: Findings,
 }
 
@@ -56,8 +61,8 @@ pub(crate) struct Findings {
 
 impl Desk {
     pub fn for_test(engine: &Engine, zap_id: i64, place: &str) -> Self {
-        let (store, stop) = (engine.store.clone(), engine.stop.child_token());
-        Self { store, zap_id, place: place.into(), seat: None, stop, state: Mutex::default() }
+        let (engine, stop) = (engine.clone(), engine.stop.child_token());
+        Self { engine, zap_id, place: place.into(), seat: None, stop, state: Mutex::default() }
     }
 
     pub async fn open(engine: &Engine, ticket: &Ticket) -> Outcome<Self> {
@@ -67,7 +72,7 @@ impl Desk {
         let saved =
             stored.map(|text| serde_json::from_str::<Saved>(&text)).transpose().map_err(not_stored)?;
         let saved = saved.filter(|saved| saved.run_id == lease.run_id || ticket.nature == Nature::Message);
-        let saved = Saved { run_id: lease.run_id, ..saved.unwrap_or_default() };
+        let saved = saved.unwrap_or(Saved { run_id: lease.run_id, ..Saved::default() });
         Ok(Self {
             seat: Some(Seat { lease, root_id, checkpoint }),
             state: Mutex::new(State { saved, ..State::default() }),
@@ -75,12 +80,31 @@ impl Desk {
         })
     }
 
+    /// For a long action of the engine's own.
+    pub fn of(context: &LongContext) -> &Self {
+        (&*context.host as &dyn Any).downcast_ref().expect("the engine made the context")
+    }
+
+    /// Stores a checkpoint, and new runs in the same transaction.
+    pub async fn save_starting(&self, checkpoint: Value, starts: Option<Box<Starts>>) -> Outcome<()> {
+        let saved = {
+            let saved = &mut self.state.lock().saved;
+            (saved.checkpoint, saved.run_id) = (Some(checkpoint), self.run_id());
+            to_json(saved)
+        };
+        let Some(seat) = &self.seat else { return Ok(()) };
+        let checkpoint = CellWrite::new(seat.checkpoint.clone(), seat.cell(Some(saved)));
+        let cells = self.new_headway().into_iter().chain([checkpoint]).collect();
+        let claims = std::mem::take(&mut self.state.lock().claims);
+        self.write(seat, Progress { cells, starts, claims, ..Progress::default() }).await
+    }
+
     /// Stores new headway, and stops the step if its run has been cancelled.
     pub async fn touch(&self) -> Outcome<()> {
         let Some(seat) = &self.seat else { return Ok(()) };
         match self.new_headway() {
-            Some(headway) => self.write(seat, vec![headway]).await,
-            None => self.stop_unless(self.store.may_go_on(seat.lease).await.map_err(not_stored)?),
+            Some(headway) => self.write(seat, Progress { cells: vec![headway], ..Progress::default() }).await,
+            None => self.stop_unless(self.engine.store.may_go_on(seat.lease).await.map_err(not_stored)?),
         }
     }
 
@@ -89,10 +113,10 @@ impl Desk {
         Some(self.headway_cell(self.seat.as_ref()?, Some(&headway)))
     }
 
-    /// Deletes the headway, and the checkpoint too if the step `is_done`.
-    pub fn clearing(&self, is_done: bool) -> Vec<CellWrite> {
+    /// Deletes the headway, and the checkpoint too if it `is_spent`.
+    pub fn clearing(&self, is_spent: bool) -> Vec<CellWrite> {
         let Some(seat) = &self.seat else { return Vec::new() };
-        let checkpoint = is_done.then(|| CellWrite::new(seat.checkpoint.clone(), Cell::default()));
+        let checkpoint = is_spent.then(|| CellWrite::new(seat.checkpoint.clone(), Cell::default()));
         checkpoint.into_iter().chain([self.headway_cell(seat, None)]).collect()
     }
 
@@ -105,8 +129,8 @@ impl Desk {
         CellWrite::new(CellKey { zap_id: self.zap_id, kind: HEADWAY, key }, seat.cell(headway.map(to_json)))
     }
 
-    async fn write(&self, seat: &Seat, cells: Vec<CellWrite>) -> Outcome<()> {
-        let saved = self.store.save(seat.lease, Progress { cells, is_calling: true, ..Progress::default() });
+    async fn write(&self, seat: &Seat, progress: Progress) -> Outcome<()> {
+        let saved = self.engine.store.save(seat.lease, Progress { is_calling: true, ..progress });
         self.stop_unless(saved.await.map_err(not_stored)?)
     }
 
@@ -116,6 +140,10 @@ impl Desk {
         }
         self.stop.cancel();
         Err(Failure::retry("STOPPED", "The run is stopping."))
+    }
+
+    pub fn run_id(&self) -> i64 {
+        self.seat.as_ref().map_or(0, |seat| seat.lease.run_id)
     }
 
     fn kept_key(&self, key: &str) -> String {
@@ -134,17 +162,12 @@ impl LongHost for Desk {
         self.state.lock().saved.checkpoint.clone()
     }
 
+    fn is_taking_over(&self) -> bool {
+        self.state.lock().saved.run_id != self.run_id()
+    }
+
     fn save(&self, checkpoint: Value) -> BoxFuture<'_, Outcome<()>> {
-        Box::pin(async move {
-            let saved = {
-                let saved = &mut self.state.lock().saved;
-                saved.checkpoint = Some(checkpoint);
-                to_json(saved)
-            };
-            let Some(seat) = &self.seat else { return Ok(()) };
-            let checkpoint = CellWrite::new(seat.checkpoint.clone(), seat.cell(Some(saved)));
-            self.write(seat, self.new_headway().into_iter().chain([checkpoint]).collect()).await
-        })
+        Box::pin(self.save_starting(checkpoint, None))
     }
 
     fn report(&self, headway: Headway) {
@@ -161,7 +184,9 @@ impl LongHost for Desk {
             let known = self.state.lock().saved.read.get(&key).cloned();
             let text = match known {
                 Some(text) => text,
-                None => self.store.cell(&kept::address(self.zap_id, &key)).await.map_err(not_stored)?.value,
+                None => {
+                    self.engine.store.cell(&kept::address(self.zap_id, &key)).await.map_err(not_stored)?.value
+                }
             };
             let kept = text.as_deref().map(serde_json::from_str::<Kept>).transpose().map_err(not_stored)?;
             self.state.lock().saved.read.insert(key, text);
@@ -175,6 +200,18 @@ impl LongHost for Desk {
         let (is_blind, found) = (found.is_none(), found.flatten());
         state.findings.proposals.retain(|earlier| earlier.key != key);
         state.findings.proposals.push(Proposal { key, found, is_blind, kept, needs_load });
+    }
+
+    fn claim(&self, claims: Vec<String>) {
+        self.state.lock().claims.extend(claims);
+    }
+
+    fn taken<'a>(&'a self, claims: &'a [String]) -> BoxFuture<'a, Outcome<HashSet<String>>> {
+        Box::pin(async move {
+            let mut taken = self.engine.store.taken_claims(claims).await.map_err(not_stored)?;
+            taken.extend(self.state.lock().claims.iter().filter(|own| claims.contains(own)).cloned());
+            Ok(taken)
+        })
     }
 
     fn note(&self, sentence: String) {

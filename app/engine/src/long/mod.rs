@@ -3,10 +3,13 @@
 mod call;
 mod desk;
 mod kept;
+mod show;
+mod tables;
 
 pub(crate) use call::{Called, call};
 pub(crate) use desk::{Desk, Findings};
 pub(crate) use kept::{Proposal, due_cells};
+pub(crate) use tables::Unswept;
 
 const CHECKPOINT: &str = "checkpoint";
 const HEADWAY: &str = "headway";

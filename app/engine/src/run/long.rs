@@ -1,6 +1,6 @@
 //! A long step's part in its run.
 
-use leadwire_sdk::{Done, Stride};
+use leadwire_sdk::{Done, Stride, table::Table};
 use leadwire_store::{RunStatus, State, now_ms};
 
 use super::{Run, effect::Task};
@@ -54,6 +54,15 @@ impl Run {
                 if is_known { self.wait(record, state) } else { self.note_and_wait(record, state) }
             }
             Err(failure) => self.take_failure(task, StepRecord { attempt, ..record }, failure, lane),
+        }
+    }
+
+    /// The run has ended, so its tables now count against its zap's space.
+    pub(super) fn leave_tables(&self) {
+        let mut long = self.course.journal.steps.iter().filter(|step| step.start.is_long);
+        let is_stored = |done: &Done| Table::all_within(&done.output).iter().any(Table::is_stored);
+        if long.any(|step| step.last.done.as_ref().is_none_or(is_stored)) {
+            self.engine.unswept.add(self.lease.zap_id);
         }
     }
 

@@ -194,7 +194,9 @@ impl Run {
                 Next::Effect(effect) => self.meet(effect).await?,
                 Next::End(ending) => {
                     let state = self.end(ending);
-                    return self.save(state, false).await.map(|_| Leaving::Gone);
+                    self.save(state, false).await?;
+                    self.leave_tables();
+                    return Ok(Leaving::Gone);
                 }
                 Next::Idle if !self.due.is_empty() => {
                     if let Some(leaving) = self.start_due(&mut calls).await? {

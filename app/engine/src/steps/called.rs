@@ -15,10 +15,12 @@ use crate::zaps::Version;
 
 /// Adds what the engine itself offers.
 pub fn register(registry: &mut Registry) {
+    registry.app("Tables").add_source::<crate::uploads::Uploaded>();
     registry.app("Sub-zaps").add_source::<Called>();
+    registry.app("Tables").add_long_action::<super::each_row::ForEachRow>();
 }
 
-/// Starts when another zap calls this one. Its steps then run as part of that zap's run.
+/// Starts when another zap calls this one. Its steps run as part of that zap's run, or as a run for each row of a table.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Called {
@@ -30,10 +32,10 @@ pub(super) struct Called {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Input {
+pub(crate) struct Input {
     /// What the steps find the value under.
     #[schemars(title = "Name")]
-    name: String,
+    pub name: String,
     /// A call fails if this is empty.
     #[schemars(title = "Required")]
     #[serde(default)]
@@ -56,16 +58,7 @@ impl Source for Called {
     type Output = Call;
 
     fn check(&self) -> Outcome<()> {
-        for (index, Input { name, .. }) in self.inputs.iter().enumerate() {
-            let at = format!("/inputs/{index}/name");
-            if name.trim().is_empty() {
-                return Err(Failure::invalid(at, "Give the input a name."));
-            }
-            if self.inputs[..index].iter().any(|earlier| earlier.name == *name) {
-                return Err(Failure::invalid(at, format!("There already is an input called “{name}”.")));
-            }
-        }
-        Ok(())
+        check_inputs(&self.inputs)
     }
 
     fn place(&self) -> String {
@@ -89,15 +82,41 @@ impl Source for Called {
     }
 }
 
-/// The event for a call of `callee` by a step with this `with`.
-pub(crate) fn called_with(callee: &Version, with: &Value) -> Outcome<Value> {
+fn inputs_of(callee: &Version) -> Outcome<Vec<Input>> {
     let (trigger, zap) = (callee.zap.trigger(), &callee.document.name);
     if trigger.uses != Called::KEY {
         let message = format!("“{zap}” cannot be called. Its trigger has to be “{}”.", Called::TITLE);
         return Err(Failure::invalid("/zap", message));
     }
-    let Called { inputs } = decode(&trigger.with)?;
+    decode(&trigger.with).map(|Called { inputs }| inputs)
+}
+
+pub(super) fn input_names(callee: &Version) -> Outcome<Vec<String>> {
+    Ok(inputs_of(callee)?.into_iter().map(|input| input.name).collect())
+}
+
+/// The event for a call of `callee` by a step with this `with`.
+pub(crate) fn called_with(callee: &Version, with: &Value) -> Outcome<Value> {
+    let (inputs, zap) = (inputs_of(callee)?, &callee.document.name);
     let given = with["inputs"].as_object().cloned().unwrap_or_default();
+    check_given(&inputs, &given, zap)?;
+    Ok(json!({ "inputs": given }))
+}
+
+pub(crate) fn check_inputs(inputs: &[Input]) -> Outcome<()> {
+    for (index, Input { name, .. }) in inputs.iter().enumerate() {
+        let at = format!("/inputs/{index}/name");
+        if name.trim().is_empty() {
+            return Err(Failure::invalid(at, "Give the input a name."));
+        }
+        if inputs[..index].iter().any(|earlier| earlier.name == *name) {
+            return Err(Failure::invalid(at, format!("There already is an input called “{name}”.")));
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn check_given(inputs: &[Input], given: &Map<String, Value>, zap: &str) -> Outcome<()> {
     let at = |name| leadwire_expr::json::pointer("/inputs", name);
     if let Some(name) = given.keys().find(|name| inputs.iter().all(|input| input.name != **name)) {
         let hint = did_you_mean(name, inputs.iter().map(|input| input.name.as_str()));
@@ -109,6 +128,6 @@ pub(crate) fn called_with(callee: &Version, with: &Value) -> Outcome<Value> {
         Some(Input { name, .. }) => {
             Err(Failure::invalid(at(name), format!("“{zap}” needs a value for “{name}”.")))
         }
-        None => Ok(json!({ "inputs": given })),
+        None => Ok(()),
     }
 }

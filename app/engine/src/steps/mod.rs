@@ -5,6 +5,7 @@ mod called;
 mod declare;
 pub(crate) mod delay;
 pub(crate) mod digest;
+mod each_row;
 mod lookup;
 mod once;
 pub(crate) mod respond;
@@ -20,7 +21,7 @@ pub use self::called::register;
 use self::declare::declare;
 pub(crate) use self::declare::{CoreStep, Declared, Trial};
 pub(crate) use self::{
-    called::called_with,
+    called::{Input, called_with, check_given, check_inputs},
     sub_zap::{Callee, SUB_ZAP},
 };
 pub(crate) use crate::trial::Tried;

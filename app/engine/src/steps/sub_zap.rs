@@ -69,7 +69,7 @@ impl CoreStep for Return {
 }
 
 /// The slug of the zap that a step calls.
-pub(crate) struct Callee<'a>(&'a str);
+pub(crate) struct Callee<'a>(pub &'a str);
 
 impl<'a> Callee<'a> {
     pub fn named(with: &'a Value) -> Self {

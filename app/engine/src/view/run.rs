@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Answering, ApprovalView};
+use super::{Answering, ApprovalView, ProgressView};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct RunSummary {
@@ -38,6 +38,8 @@ pub struct RunSummary {
     pub finished_at: Option<Timestamp>,
     /// When a waiting run goes on or tries again, if that time is still to come.
     pub wake_at: Option<Timestamp>,
+    /// The latest from a long step of an unfinished run.
+    pub progress: Option<ProgressView>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -75,6 +77,8 @@ pub enum StepStatus {
     Succeeded,
     Filtered,
     Failed,
+    /// A long step is at work.
+    Running,
     Waiting,
     Held,
     Cancelled,
@@ -112,6 +116,8 @@ pub struct StepView {
     /// A second record that it wrote, such as the task that logs an enquiry.
     pub also: Option<RecordLink>,
     pub attempts: Vec<AttemptView>,
+    /// How far an unfinished long step has come.
+    pub progress: Option<ProgressView>,
 }
 
 #[derive(Clone, Debug, Deserialize, IntoParams)]

@@ -106,7 +106,7 @@ pub struct Model {
     pub flag_cause: Option<String>,
     /// A later run of its chain has succeeded.
     pub mended: bool,
-    /// The job that made this re-run.
+    /// The job that made this re-run, or the step that started it for a row.
     pub job_id: Option<i64>,
     /// When a person last told it to stop waiting.
     pub hurried_at: Option<i64>,

@@ -1,9 +1,11 @@
 mod drafts;
 mod fit;
 mod live;
+mod positions;
 mod samples;
 mod storage;
 mod trials;
+mod uploads;
 
 use axum::{
     Json,
@@ -19,8 +21,10 @@ pub fn routes() -> Routes {
         .merge(live::routes())
         .merge(samples::routes())
         .merge(trials::routes())
+        .merge(uploads::routes())
         .merge(fit::routes())
         .merge(storage::routes())
+        .merge(positions::routes())
 }
 
 /// A zap with its revision as the `ETag`.
