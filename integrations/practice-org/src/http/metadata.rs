@@ -38,7 +38,10 @@ pub fn daily_limit(state: &State) -> u64 {
 pub fn limits(state: &State) -> Response {
     let max = daily_limit(state);
     let daily = json!({ "Max": max, "Remaining": max.saturating_sub(state.stats.total) });
-    JsonBody(json!({ "DailyApiRequests": daily })).into_response()
+    let runs = &state.switches.dataflows;
+    let runs = json!({ "Max": runs.most_runs(), "Remaining": state.dataflows.runs_left(runs, state.now()) });
+    JsonBody(json!({ "DailyAnalyticsDataflowJobExecutions": runs, "DailyApiRequests": daily }))
+        .into_response()
 }
 
 pub fn describe_global(state: &State, call: &Call) -> Response {
