@@ -130,7 +130,7 @@ test("deduplicate keeps the chosen row, every row without a key, and ids that di
     "00Q5g00000abcDE",
     "a@x.org",
   ];
-  const scores = [null, 0, 10, 0, 9, 0, 0, 9];
+  const scores = [null, 0, "10", 0, "9", 0, 0, "9"];
   const keep = (way) => tableStep("deduplicate", { by: ["key"], keep: way, column: "score" }, undefined, way);
   const { rows } = await runTables(server, ["first", "last", "highest", "lowest"].map(keep), {
     rows: keys.map((key, n) => ({ n, key, score: scores[n] })),
@@ -247,4 +247,40 @@ test("a draft shows its templates for the first row, and a test passes tables on
   expect(preview.steps[1].pending).toContain("/all/0/left");
   const tested = await server.ok("POST", "/zaps/zap/test", {});
   expect(tested.steps.map(({ output }) => output.row_count)).toEqual([4, 1]);
+});
+
+test("a map keeps what a load needs to know, and no more than still holds", async ({ server }) => {
+  const table = {
+    table_id: "given",
+    row_count: 2,
+    columns: [
+      { name: "Id", type: "choice", length: 18 },
+      { name: "Owner.Name", type: "text" },
+      { name: "Gone", type: "boolean" },
+    ],
+    inline: "a,Ann,false\nb,Bo,true\n",
+    key: ["Id"],
+    deleted: "Gone",
+    whole_as_of: "2027-01-01T00:00:00Z",
+  };
+  const map = (id, settings) => tableStep("map", settings, undefined, id);
+  const { step, rows } = await runTables(
+    server,
+    [
+      map("renamed", { only: true, columns: [{ name: "Key", value: "{{ row.Id }}" }] }),
+      map("changed", { remove: ["Gone"], columns: [{ name: "Id", value: "{{ row.Id | upper }}" }] }),
+      map("misspelt", { columns: [{ name: "Owner", value: "{{ row.Owner.Nmae }}" }] }),
+      tableStep("filter", { all: [rule("row.Id", "equals", "a")] }),
+      tableStep("group"),
+    ],
+    { rows: table },
+  );
+  const tableOf = (id) => step(id).output.table;
+  expect(tableOf("renamed")).toMatchObject({ key: ["Key"], deleted: "Gone", whole_as_of: table.whole_as_of });
+  expect(tableOf("renamed").columns).toContainEqual({ name: "Key", type: "choice", length: 18 });
+  expect(tableOf("changed").key).toBeUndefined();
+  expect(await rows("changed")).toEqual([["A", "Ann"]]);
+  expect(step("misspelt").output.first_failure).toContain("no column for `row.Owner.Nmae`");
+  expect(["changed", "misspelt", "filter"].filter((id) => tableOf(id).whole_as_of)).toEqual([]);
+  expect(step("group").output.first).toEqual({ count: 1 });
 });

@@ -86,7 +86,7 @@ impl Deduplicate {
         let judge: Vec<String> = self.judge()?.map(String::from).into_iter().collect();
         let judge = columns::find_all(&mut self.table, "/column", &judge)?;
         let (by, rank) =
-            (Key::new(&self.table.shape, &by, self.exact), Key::new(&self.table.shape, &judge, false));
+            (Key::new(&self.table.shape, &by, self.exact), Key::for_ranking(&self.table.shape, &judge));
         let (mut sorter, mut key, mut value) = (Sorter::default(), Vec::new(), Vec::new());
         work.each_row(&self.table, |row| {
             key.clear();

@@ -8,11 +8,21 @@ use leadwire_sdk::{
 pub struct Key {
     columns: Vec<(usize, Kind)>,
     exact: bool,
+    reads_numbers: bool,
 }
 
 impl Key {
     pub fn new(shape: &Shape, columns: &[usize], exact: bool) -> Self {
-        Self { columns: columns.iter().map(|index| (*index, shape.columns[*index].kind)).collect(), exact }
+        Self {
+            columns: columns.iter().map(|index| (*index, shape.columns[*index].kind)).collect(),
+            exact,
+            reads_numbers: false,
+        }
+    }
+
+    /// For finding the highest or the lowest. Text that reads as a number counts as one, so 9 is below 10.
+    pub fn for_ranking(shape: &Shape, columns: &[usize]) -> Self {
+        Self { reads_numbers: true, ..Self::new(shape, columns, false) }
     }
 
     /// Appends the row's key, which is never the start of another. Gives whether any of its cells has a value.
@@ -32,7 +42,11 @@ impl Key {
     }
 
     fn write_cell(&self, kind: Kind, text: &str, to: &mut Vec<u8>) {
-        let number = kind.is_number().then(|| Number::with_decimal_mark(text, '.').ok()).flatten();
+        let number = match kind {
+            Kind::Integer | Kind::Decimal => Number::with_decimal_mark(text, '.').ok(),
+            Kind::Text | Kind::Choice if self.reads_numbers => Number::parse(text).ok(),
+            _ => None,
+        };
         if let Some(number) = number {
             let digits = number.to_string();
             // The nearest float gives the order, and the digits keep close numbers apart.

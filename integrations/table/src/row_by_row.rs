@@ -2,6 +2,7 @@
 
 use leadwire_sdk::{
     Outcome,
+    expr::did_you_mean,
     table::{Row, RowScope, Shape, Table},
 };
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,8 @@ pub fn pass(
 }
 
 pub fn note_lacking(work: &Work, table: &Table, scope: &RowScope) {
-    if !scope.lacking.is_empty() && table.row_count > 0 {
-        work.context.note(format!("No record has `{}`, so it counts as empty.", scope.lacking.join("`, `")));
+    if let Some(first) = scope.lacking.first().filter(|_| table.row_count > 0) {
+        let (all, hint) = (scope.lacking.join("`, `"), did_you_mean(first, table.shape.names()));
+        work.context.note(format!("No record has `{all}`, so it counts as empty.{hint}"));
     }
 }

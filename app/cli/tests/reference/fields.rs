@@ -58,6 +58,7 @@ fn kind(field: &Value) -> String {
     }
     let name = match list(&field["type"]).first().unwrap_or(&field["type"]).as_str() {
         _ if field["x-secret"] == true => "secret",
+        _ if field["x-table"] == true => "[table](tables.md)",
         _ if field["format"] == "span" => "length of time",
         Some("string") => "text",
         Some("integer" | "number") => "number",

@@ -3,7 +3,7 @@
 use leadwire_sdk::File;
 use leadwire_store::{NewRun, RunKind, State, ZapRow};
 use leadwire_zap::Document;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::Case;
 use crate::{Engine, Error, Result, files::unusable, to_json, zaps::Snapshot};
@@ -38,6 +38,8 @@ impl Engine {
             given = rehearsal.given_to(index);
         }
         let only = placed.and_then(|placed| placed.step.id.clone());
+        // An earlier step's dry test may have written a file.
+        let reads = json!([payload, given]);
         let snapshot = Snapshot { document, only, given };
         let (id, body) = (self.store.next_id(), to_json(&snapshot));
         self.compile_snapshot(zap.id, -id, snapshot).await?;
@@ -52,7 +54,7 @@ impl Engine {
             }
             let _arrival = engine.begin_arrival().await;
             let folder = engine.folder(zap.id, id);
-            case.files.copy_to(&folder, &File::ids_within(&payload)).await.map_err(unusable)?;
+            case.files.copy_to(&folder, &File::ids_within(&reads)).await.map_err(unusable)?;
             engine.store.start_test(zap.id, run, body).await?;
             engine.indexer.note_activity();
             Ok(id.to_string())

@@ -65,3 +65,27 @@ pub(super) fn row_ends(csv: &[u8]) -> impl Iterator<Item = usize> {
 fn unreadable(why: &str) -> Failure {
     Failure::permanent("BAD_CSV", format!("The CSV that came {why}.")).titled("The CSV cannot be read")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_the_same_wherever_the_chunks_end() {
+        let page = "\u{feff}\"Id\",\"A \"\"b\"\"\"\r\n\"1\",\"x\r\n\n\"\"y\"\r\n\r\n2,\n\"3\",\"\"";
+        for size in 1..=page.len() {
+            let (mut cutter, mut rows) = (Cutter::default(), Rows::default());
+            page.as_bytes().chunks(size).for_each(|chunk| cutter.feed(chunk, &mut rows).unwrap());
+            assert_eq!(cutter.end(&mut rows).unwrap(), ["Id", "A \"b\""]);
+            assert_eq!(rows.csv, b"\"1\",\"x\r\n\n\"\"y\"\n2,\n\"3\",\"\"\n");
+            assert_eq!((rows.count, row_ends(&rows.csv).count()), (3, 3));
+        }
+    }
+
+    #[test]
+    fn a_page_that_is_cut_short_is_refused() {
+        let (mut cutter, mut rows) = (Cutter::default(), Rows::default());
+        cutter.feed(b"Id\n\"1", &mut rows).unwrap();
+        assert!(cutter.end(&mut rows).is_err());
+    }
+}

@@ -111,17 +111,23 @@ impl Format {
     }
 }
 
-/// Numbers keep every digit.
 fn json_line<'a>(line: &mut String, keys: &[String], cells: impl Iterator<Item = (Kind, Option<&'a str>)>) {
     line.push('{');
     for (index, (key, (kind, cell))) in keys.iter().zip(cells).enumerate() {
         line.extend([if index > 0 { "," } else { "" }, key]);
-        match cell {
-            Some(number) if kind.is_number() && is_number(number) => line.push_str(number),
-            cell => line.push_str(&kind.value(cell).to_string()),
-        }
+        kind.push_json(line, cell);
     }
     line.push_str("}\n");
+}
+
+impl Kind {
+    /// Numbers keep every digit.
+    pub fn push_json(self, json: &mut String, cell: Option<&str>) {
+        match cell {
+            Some(number) if self.is_number() && is_number(number) => json.push_str(number),
+            cell => json.push_str(&self.value(cell).to_string()),
+        }
+    }
 }
 
 fn is_number(text: &str) -> bool {

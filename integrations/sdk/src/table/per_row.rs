@@ -13,6 +13,8 @@ pub struct RowScope {
     read: Vec<(Vec<String>, usize, Kind)>,
     /// What the templates read and a list of records happens not to have.
     pub lacking: Vec<String>,
+    /// Such as `row.Account.`. What is missing under one of these is a misspelt column.
+    groups: Vec<String>,
 }
 
 /// A value with templates at any depth.
@@ -26,7 +28,7 @@ impl RowScope {
     pub fn new(outside: &Map<String, Value>) -> Self {
         let mut scope = Scope::new();
         outside.iter().for_each(|(root, value)| scope.set(root, value));
-        Self { scope, read: Vec::new(), lacking: Vec::new() }
+        Self { scope, read: Vec::new(), lacking: Vec::new(), groups: Vec::new() }
     }
 
     /// `at` is the pointer of `written` in the step's `with`.
@@ -62,6 +64,9 @@ impl RowScope {
         match key.filter(|_| self.read.len() == known) {
             Some(key) if shape.guessed => self.lacking.push(key.into()),
             Some(key) => drop(shape.require(key)?),
+            None if whole.is_none() && !shape.guessed => {
+                self.groups.extend(key.map(|key| format!("{}.{key}.", Scope::ROW)));
+            }
             None => {}
         }
         Ok(())
@@ -112,6 +117,10 @@ impl RowTemplates {
     pub fn render(&mut self, scope: &RowScope) -> Result<&Value, String> {
         for (at, template) in &self.templates {
             let rendered = template.render(&scope.scope).map_err(|error| error.message)?;
+            let is_column = |path: &&String| scope.groups.iter().any(|group| path.starts_with(group));
+            if let Some(path) = rendered.missing.iter().find(is_column) {
+                return Err(format!("The table has no column for `{path}`."));
+            }
             *self.filled.pointer_mut(at).expect("the template was found there") = rendered.value;
         }
         Ok(&self.filled)

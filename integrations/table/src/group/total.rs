@@ -94,7 +94,10 @@ impl Total {
             (None, Some((_, column))) => format!("{word}_{}", column.name),
             (None, None) => word,
         };
-        let key = Key::new(&table.shape, index.as_slice(), exact);
+        let key = match function {
+            Function::Min | Function::Max => Key::for_ranking(&table.shape, index.as_slice()),
+            _ => Key::new(&table.shape, index.as_slice(), exact),
+        };
         Ok(Totaller { function, of, key, gives: Column { name, ..gives } })
     }
 }
