@@ -3,6 +3,7 @@ import { type CSSProperties, type ReactNode, useState } from "react";
 
 import { entriesOf, prettyJson } from "../lib/json";
 import { count } from "../lib/text";
+import { isTable, sizeOf } from "../tables/table";
 import { isWebAddress, OutsideLink } from "./OutsideLink";
 
 // A payload can be megabytes, so only this much of it is drawn until more is asked for.
@@ -42,6 +43,7 @@ interface Props {
 export function DataView({ value, labels, depth = 0 }: Props): ReactNode {
   const [shown, setShown] = useState(ROWS);
   const entries = entriesOf(value);
+  if (isTable(value)) return <span className="value literal">A table: {sizeOf(value)}</span>;
   if (!entries) return <Single value={value} />;
   if (entries.length === 0)
     return <span className="absent">{Array.isArray(value) ? "no items" : "no fields"}</span>;
@@ -67,7 +69,7 @@ function Row({ name, value, depth }: { name: string; value: unknown; depth: numb
   const [open, setOpen] = useState(
     depth < 2 && name !== "headers" && !(Array.isArray(value) && value.length > 5),
   );
-  if (!size) {
+  if (!size || isTable(value)) {
     return (
       <li className="leaf" style={{ "--depth": depth } as CSSProperties}>
         <span className="key">{name}</span>

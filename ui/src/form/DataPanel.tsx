@@ -20,7 +20,7 @@ export function DataPanel({ zap, ...sources }: Sources): ReactNode {
   const own = stepAt(zap, sources.at);
   const steps = mapSteps(zap.steps, (step) =>
     step === own
-      ? { ...step, with: {}, branches: step.branches?.map((path) => ({ steps: path.steps })) }
+      ? { ...step, with: { table: step.with?.table }, branches: step.branches?.map((path) => ({ steps: path.steps })) }
       : step,
   );
   return <Fields {...sources} outline={JSON.stringify({ name: "", trigger: zap.trigger, steps })} />;

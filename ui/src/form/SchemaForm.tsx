@@ -6,7 +6,7 @@ import { pointerKeys } from "../lib/json";
 import { useStep } from "./context";
 import { FreeValue } from "./FreeValue";
 import { RemoveButton } from "./RemoveButton";
-import { memberSchema, type Schema, titleOf, typeOf } from "./schema";
+import { appliesIn, memberSchema, type Schema, titleOf, typeOf } from "./schema";
 import { Setting } from "./Setting";
 import { isBlank, isWithin, memberOf, pointerTo } from "./values";
 
@@ -14,7 +14,11 @@ import { isBlank, isWithin, memberOf, pointerTo } from "./values";
 export function SchemaForm({ schema }: { schema: Schema }): ReactNode {
   const step = useStep();
   const known = Object.keys(schema.properties ?? {});
-  const drawn = known.filter((key) => !memberSchema(schema, key)["x-drawn-apart"]);
+  const drawn = known.filter(
+    (key) =>
+      !memberSchema(schema, key)["x-drawn-apart"] &&
+      (appliesIn(schema, key, step.settings) || !isBlank(memberOf(step.settings, key))),
+  );
   const advanced = drawn.filter((key) => memberSchema(schema, key)["x-advanced"]);
   const inUse = advanced.filter((key) => !isBlank(memberOf(step.settings, key)));
   const pointers = [step.focus ?? "", ...step.problems.map(({ pointer }) => pointer)];
@@ -24,7 +28,7 @@ export function SchemaForm({ schema }: { schema: Schema }): ReactNode {
 
   function settingFor(key: string): ReactNode {
     const setting = memberSchema(schema, key);
-    const Form = typeOf(setting) ? Setting : FreeValue;
+    const Form = typeOf(setting) || setting["x-table"] ? Setting : FreeValue;
     return (
       <Form
         key={key}

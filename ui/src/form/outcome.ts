@@ -1,4 +1,5 @@
 import type { Tone } from "../components/Notice";
+import { isTable, sizeOf } from "../tables/table";
 import type { StepState } from "./context";
 import { choicesOf, type Schema } from "./schema";
 import { inWords, labelOfPath } from "./template/labels";
@@ -73,7 +74,8 @@ export function outcomeOf(step: StepState, pointer: string, schema: Schema, requ
     return { remark: remarkOnFit(schema, isTemplate(value) ? inWords(value, step) : value) };
   if (!step.preview || !isTemplate(previewed)) return {};
   const found = valueAt(step.preview.input, pointer);
-  const result = glimpse(fileNames(found) ?? asShown(textOf(found), schema));
+  const size = isTable(found) ? sizeOf(found) : schema["x-table"] && glimpse(found);
+  const result = size || glimpse(fileNames(found) ?? asShown(textOf(found), schema));
   if (step.preview.pending.includes(pointer))
     return { result, remark: { tone: "idle", text: "Known once the earlier step has run" } };
   return { result, remark: remarkOnFit(schema, found) ?? remarkOnGaps(step, previewed, found) };

@@ -8,6 +8,7 @@ import { RulesForm } from "./rules/RulesForm";
 export const OWN_FORMS: Record<string, ComponentType | undefined> = {
   loop: lazyPage(() => import("./LoopForm"), "LoopForm"),
   sub_zap: lazyPage(() => import("./SubZapForm"), "SubZapForm"),
+  "table.for_each_row": lazyPage(() => import("./SubZapForm"), "EachRowForm"),
   "zap.called": lazyPage(() => import("./CalledForm"), "CalledForm"),
   delay: lazyPage(() => import("./waits/DelayForm"), "DelayForm"),
   digest: lazyPage(() => import("./waits/DigestForm"), "DigestForm"),
@@ -15,6 +16,7 @@ export const OWN_FORMS: Record<string, ComponentType | undefined> = {
   "code.javascript": lazyPage(() => import("../integrations/script/ScriptForm"), "ScriptForm"),
   storage: lazyPage(() => import("./storage/StorageForm"), "StorageForm"),
   round_robin: lazyPage(() => import("./owners/RoundRobinForm"), "RoundRobinForm"),
+  "table.filter": lazyPage(() => import("./rules/RowRulesForm"), "RowRulesForm"),
   rules: RulesForm,
   schedule: ScheduleForm,
 };

@@ -25,18 +25,23 @@ export interface Schema {
   "x-advanced"?: boolean;
   "x-drawn-apart"?: boolean;
   "x-choices"?: Choice[];
+  "x-column-of"?: string;
   "x-dynamic"?: string[];
+  "x-file"?: boolean;
   "x-form"?: string;
+  "x-long"?: boolean;
   "x-literal"?: boolean;
   "x-multiple"?: string;
   "x-only-for"?: Record<string, string[]>;
   "x-open"?: boolean;
+  "x-per-row"?: string;
   "x-reload"?: boolean;
   "x-search"?: { query: string; params?: Settings };
   "x-secret"?: boolean;
   "x-escape"?: string;
   "x-secret-keys"?: string[];
   "x-switched"?: boolean;
+  "x-table"?: boolean;
   "x-template"?: boolean;
   /** Set by the form: leaving it empty is a choice of its own, called this. */
   "x-unset"?: string;

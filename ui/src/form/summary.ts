@@ -31,6 +31,7 @@ export function summarise(
   if (step.use === "paths")
     return `Takes ${settings.take === "all" ? "every" : "the first"} path that matches`;
   if (schema["x-form"] === "rules") return rulesInWords(settings, catalog, say);
+  if (step.use === "table.filter") return rulesInWords(settings, catalog, say);
   if (schema["x-form"] === "schedule") return describeSchedule(settings);
   if (step.use === "lookup" && Array.isArray(settings.table))
     return `${say(textOf(settings.value))} in ${count(settings.table.length, "row")}`;
@@ -48,7 +49,8 @@ export function summarise(
         .map(setting["x-dynamic"] ? spaced : String)
         .join(", ");
     if (typeof value === "boolean") return value ? titleOf(setting, key) : "";
-    const label = Array.isArray(value) ? glimpse(value) : labelOfChoice(setting, value);
+    const names = Array.isArray(value) && value.map((item) => memberOf(item, "name") ?? item);
+    const label = names ? glimpse(names) : labelOfChoice(setting, value);
     const text = isTrigger && !setting["x-template"] ? label : say(label);
     return text && (schema.required?.includes(key) ? text : `${titleOf(setting, key)}: ${text}`);
   };

@@ -1,6 +1,7 @@
 import type { Settings } from "../api/document";
 import { entriesOf, parseJson, pointerKeys } from "../lib/json";
 import { count } from "../lib/text";
+import { isTable, sizeOf } from "../tables/table";
 
 export function isGroup(value: unknown): value is Settings {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
@@ -35,6 +36,7 @@ export function numberOrText(text: string): unknown {
 export function glimpse(value: unknown): string {
   const names = fileNames(value);
   if (names) return glimpse(names);
+  if (isTable(value)) return sizeOf(value);
   if (isGroup(value)) return count(Object.keys(value).length, "field");
   if (Array.isArray(value) && (value.length > 20 || value.some(isNested))) return count(value.length, "item");
   const text = Array.isArray(value) ? value.map(textOf).join(", ") : textOf(value);

@@ -1,6 +1,8 @@
 import {
+  Archive,
   Blocks,
   CalendarClock,
+  ChartColumn,
   Cloud,
   Code,
   CornerDownLeft,
@@ -14,6 +16,8 @@ import {
   Mail,
   MessagesSquare,
   Repeat,
+  ScrollText,
+  Search,
   Split,
   Table2,
   Tag,
@@ -25,7 +29,9 @@ import {
 import type { ReactNode } from "react";
 
 const LOOKS: Record<string, [LucideIcon, hue: string] | undefined> = {
+  analytics: [ChartColumn, "blue"],
   approval: [UserCheck, "green"],
+  archive: [Archive, "amber"],
   code: [Code, "grey"],
   delay: [Hourglass, "green"],
   digest: [Layers, "green"],
@@ -40,11 +46,14 @@ const LOOKS: Record<string, [LucideIcon, hue: string] | undefined> = {
   round_robin: [Users, "amber"],
   salesforce: [Cloud, "blue"],
   schedule: [CalendarClock, "green"],
+  search_index: [Search, "teal"],
   set: [Tag, "amber"],
   slack: [Hash, "violet"],
   smtp: [Mail, "rose"],
+  splunk: [ScrollText, "green"],
   storage: [Database, "amber"],
   sub_zap: [Workflow, "violet"],
+  table: [Table2, "green"],
   teams: [MessagesSquare, "blue"],
   webhook: [Webhook, "violet"],
   zap: [Workflow, "violet"],

@@ -9,6 +9,7 @@ import { Prose } from "../../components/Prose";
 import { useStepSchema } from "../../form/liveSchema";
 import { inWords } from "../../form/template/labels";
 import { entriesOf } from "../../lib/json";
+import { StepResults } from "../../tables/StepResults";
 
 const STATES: Record<TestedStep["status"], [Tone, string]> = {
   succeeded: ["good", "Test passed"],
@@ -66,6 +67,7 @@ export function StepResult({
           <Values step={step} values={write.values} />
         </>
       )}
+      <StepResults output={output} />
       {status === "succeeded" && step.use !== "paths" && Boolean(entriesOf(output)?.length) && (
         <DataPanel repeated title="It gave" value={output} />
       )}

@@ -1,5 +1,6 @@
 import type { Catalog } from "../../api/types";
 import { entriesOf, parseJson } from "../../lib/json";
+import { isTable } from "../../tables/table";
 import { type Schema, typeOf } from "../schema";
 import { labelOfKeys, MAIN_GROUPS } from "../template/labels";
 import type { Path } from "../template/mapping";
@@ -14,9 +15,10 @@ export interface DataField {
   /** The title of the trigger or step that gives it. */
   group: string;
   isList?: boolean;
+  isTable?: boolean;
 }
 
-type Found = Pick<DataField, "path" | "label" | "detail" | "isList">;
+type Found = Pick<DataField, "path" | "label" | "detail" | "isList" | "isTable">;
 
 const ITEMS_OF_A_LIST = 100;
 const LEADING_ITEMS = 3;
@@ -53,7 +55,7 @@ function fieldsOfValue(root: object): Found[] {
     // A file is used whole, or with the rest of its list. Its reference means nothing alone.
     const files = [value].flat().some(isFile);
     const minor =
-      (whole && !files) ||
+      (whole && !files && !isTable(value)) ||
       isBlank(value) ||
       path.some((key) => typeof key === "number" && key >= LEADING_ITEMS);
     const hollow = path.length === 1 && isGroup(value) && entriesOf(value)?.length === 0;
@@ -63,8 +65,10 @@ function fieldsOfValue(root: object): Found[] {
         label: labelOfKeys(path),
         detail: glimpse(value),
         isList: Array.isArray(value),
+        isTable: isTable(value),
         minor,
       });
+    if (isTable(value)) return;
     const inner = jsonInside(value) ?? value;
     if (Array.isArray(inner))
       inner.slice(0, ITEMS_OF_A_LIST).forEach((item, index) => visit(item, [...path, index]));
@@ -87,7 +91,9 @@ function fieldsOfSchema(schema: Schema, parent: Path = []): Found[] {
       label: labelOfKeys(path),
       detail: member.description ?? "",
       isList: typeOf(member) === "array",
+      isTable: member["x-table"],
     };
+    if (member["x-file"]) return [own];
     return typeOf(member) === "object" && member.properties
       ? fieldsOfSchema(member, path)
       : [own, ...fieldsOfSchema(member, path)];
@@ -116,6 +122,8 @@ export function findFields(sources: Sources, catalog: Catalog | undefined, searc
 /** Where a field called `name` would be, in each origin whose fields are not known beforehand. */
 export function fieldsNamed(sources: Sources, catalog: Catalog | undefined, name: string): DataField[] {
   return originsOf(sources, catalog).flatMap(({ root, group, schema, isRound }) => {
+    if (root[0] === "row")
+      return { path: ["row", name], label: `A column named “${name}”`, detail: group, group: "Not listed" };
     const main = [...MAIN_GROUPS, ...(isRound ? ["item"] : [])].find((key) => schema.properties?.[key]);
     return main
       ? { path: [...root, main, name], label: `A field named “${name}”`, detail: group, group: "Not listed" }

@@ -6,6 +6,7 @@ import { entryOf, type Place, type Schema } from "../schema";
 import { stepTitle } from "../template/labels";
 import type { Path } from "../template/mapping";
 import { isGroup } from "../values";
+import { tableIn } from "./columns";
 
 /** What a form's fields can be taken from. */
 export interface Sources {
@@ -98,6 +99,16 @@ function stepOrigin(reader: Placed, other: Placed, sources: Sources, catalog: Ca
   return { ...origin, value, isRound, also: { properties: { ...unknown, ...origin.also?.properties } } };
 }
 
+/** The row, in a step that has templates for each row of a table. */
+function rowOrigins(step: StepDocument, sources: Sources, catalog: Catalog | undefined): Origin[] {
+  const settings = Object.values(
+    (entryOf(catalog, step.use)?.schema as Schema | undefined)?.properties ?? {},
+  );
+  const table = settings.find((setting) => setting["x-per-row"])?.["x-per-row"];
+  if (!table || !step.with?.[table]) return [];
+  return [{ root: ["row"], group: "Each row", value: tableIn(sources, table)?.row, schema: {} }];
+}
+
 /** The trigger and the steps that the form at `at` may read. The loops and failures that it is in come first. */
 export function originsOf(sources: Sources, catalog: Catalog | undefined): Origin[] {
   const { zap, at, sample } = sources;
@@ -123,6 +134,7 @@ export function originsOf(sources: Sources, catalog: Catalog | undefined): Origi
       .filter((other) => wanted(other) && other.step.id && canRead(reader, other))
       .map((other) => stepOrigin(reader, other, sources, catalog));
   return [
+    ...rowOrigins(reader.step, sources, catalog),
     ...origins((other) => near.includes(other)).toReversed(),
     trigger,
     ...origins((other) => !near.includes(other)),

@@ -30,6 +30,7 @@ export function labelOfKeys(keys: Path): string {
 
 export function labelOfPath([root, ...keys]: Path, names: Names): string {
   if (root === "trigger") return labelOfKeys(keys) || "The whole event";
+  if (root === "row") return ["Row", ...keys].join(" › ");
   if (root === "run") return "Now";
   const [id, ...rest] = keys;
   if (id === undefined) return "All steps";

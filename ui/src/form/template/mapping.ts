@@ -1,6 +1,6 @@
 import { type Tag, tagsOf } from "./pieces";
 
-/** The way to a value, from `trigger`, `steps` or `run`. */
+/** The way to a value, from `trigger`, `steps`, `run` or a table's `row`. */
 export type Path = (string | number)[];
 
 /** Text, a field, or a number or constant as it is written. */
@@ -62,7 +62,7 @@ class Reader {
   }
 
   private mapping(): Mapping {
-    const path: Path = [this.need(/^(trigger|steps|run)$/)];
+    const path: Path = [this.need(/^(trigger|steps|run|row)$/)];
     for (let mark; (mark = this.take(/^[.[]$/));) {
       path.push(mark === "." ? this.need(NAME) : (this.text() ?? Number(this.need(/^-?\d{1,9}$/))));
       if (mark === "[") this.need(/^\]$/);

@@ -1,4 +1,4 @@
-import { Ban, Check, Clock, Funnel, Hand, type LucideIcon, X } from "lucide-react";
+import { Ban, Check, Clock, Funnel, Hand, LoaderCircle, type LucideIcon, X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
 
 import { useTitles } from "../../api/catalog";
@@ -11,8 +11,10 @@ import { Prose } from "../../components/Prose";
 import { Time } from "../../components/Time";
 import { inWords } from "../../form/template/labels";
 import { count, duration } from "../../lib/text";
+import { hasTable, StepResults } from "../../tables/StepResults";
 
 import { fieldName } from "./fault";
+import { Headway } from "./Headway";
 import { OWN_VIEWS } from "./ownViews";
 import { StatusBadge, TONES } from "./status";
 
@@ -20,6 +22,7 @@ const ICONS: Record<Step["status"], LucideIcon> = {
   succeeded: Check,
   filtered: Funnel,
   failed: X,
+  running: LoaderCircle,
   waiting: Clock,
   held: Hand,
   cancelled: Ban,
@@ -61,10 +64,18 @@ const FOLDED: Record<string, string | undefined> = {
   loop: "The list, and what it collected",
 };
 
-export function StepCard({ step, children }: { step: Step; children?: ReactNode }): ReactNode {
+export function StepCard({
+  step,
+  run,
+  children,
+}: {
+  step: Step;
+  run: string;
+  children?: ReactNode;
+}): ReactNode {
   const titleOf = useTitles();
   const OwnView = OWN_VIEWS[step.use];
-  const folded = OwnView ? "Its input and output" : FOLDED[step.use];
+  const folded = OwnView || hasTable(step.output) ? "Its input and output" : FOLDED[step.use];
   const tone = step.handled ? "warn" : TONES[step.status];
   // These give just what they were given.
   const echoes = ["set", "return"].includes(step.use) && step.output !== null;
@@ -94,7 +105,8 @@ export function StepCard({ step, children }: { step: Step; children?: ReactNode 
       below={children}
     >
       {step.error && <Failure error={step.error} tone={tone === "bad" ? "bad" : "warn"} />}
-      {step.note && (
+      {step.progress && <Headway progress={step.progress} />}
+      {step.note && step.status !== "running" && (
         <p>
           <Prose text={step.note} />
         </p>
@@ -110,6 +122,7 @@ export function StepCard({ step, children }: { step: Step; children?: ReactNode 
         </p>
       )}
       <Suspense>{OwnView && <OwnView step={step} />}</Suspense>
+      <StepResults output={step.output} run={run} />
       {folded ? (
         <details className="more-values">
           <summary>{folded}</summary>

@@ -24,7 +24,7 @@ export function Timeline({ run, reached }: Props): ReactNode {
       <Lane key={kind + title} kind={kind} icon={icon} title={title} run={run} reached={steps} />
     );
     return (
-      <StepCard key={step.place} step={step}>
+      <StepCard key={step.place} step={step} run={run.id}>
         {step.use === "loop" && <Rounds run={run} loop={step} reached={own} />}
         {step.use === "approval" && own.length > 0 && lane("link", Send, "Sending the link", own)}
         {step.use === "sub_zap" &&
