@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { Dovecot } from "../support/dovecot";
 import { expect, leadwire, ROOT, send, test } from "../support/fixtures";
 import { MailProvider } from "../support/mail";
+import { upload } from "../support/sheets";
 import { sqlDatabase } from "../support/sql";
 import { download } from "../support/tables";
 import { byLink, stopWaiting } from "../support/waits";
@@ -18,6 +19,30 @@ async function deliver(server, zap, body, status = "succeeded") {
 
 /** Each is given the example's text. */
 const examples = {
+  async "import-a-list"({ server, practiceOrg, yaml }) {
+    await practiceOrg.insert("Campaign", { Name: "Harbour Expo" });
+    await practiceOrg.insert("Contact", { LastName: "Berg", Email: "jon@berg.example", Title: "Owner" });
+    await server.publish("import", yaml);
+    const list = `Harbour Expo: badge scans\n\nName;E-Mail;Organisation;Job title
+      Mina Okafor;mina@example.com;Delta Looms;
+      Jon Berg;JON@berg.example;Berg Tools;Boss
+      No Address;;Acme;
+      Mina Okafor;mina@example.com;Delta Looms;Buyer`;
+    const { output } = (await upload(server, "import", list, { Campaign: "Harbour Expo" })).steps[1];
+    expect(output).toMatchObject({ row_count: 3, created_count: 1, failed_count: 1 });
+    expect(output.first_failure).toMatch(/^Row 6: .*Email.* is empty/);
+    await upload(server, "import", list, { Campaign: "Harbour Expo" });
+
+    const leads = await practiceOrg.records("Lead");
+    expect(leads).toMatchObject([
+      { FirstName: "Mina", LastName: "Okafor", Company: "Delta Looms", Title: "Buyer" },
+    ]);
+    const jon = (await practiceOrg.records("Contact")).at(-1);
+    expect(jon).toMatchObject({ FirstName: "Jon", Title: "Owner" });
+    const members = (await practiceOrg.records("CampaignMember")).map((one) => one.LeadId ?? one.ContactId);
+    expect(members.toSorted()).toEqual([jon.Id, leads[0].Id]);
+  },
+
   async "web-form-to-lead"({ server, practiceOrg, yaml }) {
     const zap = await server.publish("form", yaml);
     const body = { ...(await sample("web-form-to-lead")), submission_id: "s-1" };
@@ -58,6 +83,20 @@ const examples = {
 
     const joined = db.rows("SELECT LastName, a.Name FROM contact JOIN account a ON a.Id = AccountId");
     expect(joined).toEqual([{ lastname: "Berg", name: "Acme" }]);
+  },
+
+  async "new-row-to-lead"({ server, practiceOrg, yaml }) {
+    const db = sqlDatabase("sqlite", dirname(server.dataDir));
+    db.execute(`CREATE TABLE signups (id INTEGER PRIMARY KEY, name TEXT, email TEXT, company TEXT, plan_id INTEGER);
+      CREATE TABLE plans AS SELECT 2 AS id, 'Team' AS name`);
+    await server.connect("product", "sql", { url: db.url });
+    await server.publish("rows", yaml);
+    db.execute("INSERT INTO signups VALUES (1, 'Noor Haddad', 'noor@example.com', NULL, 2)");
+    await server.ok("POST", "/zaps/rows/run", {});
+    await server.waitForRuns({ status: "succeeded" }, 1);
+    expect(await practiceOrg.records("Lead")).toMatchObject([
+      { LastName: "Haddad", Description: "Plan: Team" },
+    ]);
   },
 
   async "site-form-with-thanks"({ server, practiceOrg, yaml }) {
@@ -387,9 +426,14 @@ for (const [slug, run] of Object.entries(examples)) {
   });
 }
 
-test("every example passes `check` and is run above", async () => {
+/** These need a destination, and are run in its own spec. */
+const ELSEWHERE = ["accounts-to-archive", "opportunities-to-search"];
+
+test("every example passes `check` and is run", async () => {
   const files = (await readdir(join(ROOT, "examples"))).filter((name) => name.endsWith(".yaml"));
-  expect(new Set(files)).toEqual(new Set(Object.keys(examples).map((slug) => `${slug}.yaml`)));
+  expect(new Set(files)).toEqual(
+    new Set([...Object.keys(examples), ...ELSEWHERE].map((slug) => `${slug}.yaml`)),
+  );
   const checked = await leadwire(["check", "examples"]);
   expect(checked).toMatchObject({ code: 0, stdout: `No problems in ${files.length} zaps.\n` });
 });

@@ -14,7 +14,7 @@ pub mod zone;
 
 pub use clock_time::read_time;
 pub use condition::{Condition, ConditionError, Explanation, Operand, Operator, Verdict, operators};
-pub use date::Moment;
+pub use date::{First, Moment};
 pub use number::Number;
 pub use scope::Scope;
 pub use suggest::did_you_mean;

@@ -31,24 +31,29 @@ impl AsRef<[u8]> for Upload {
 }
 
 pub async fn read(body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes, Refusal> {
-    let read = tokio::time::timeout(TIME_LIMIT, collect(body)).await.unwrap_or_else(|_| {
-        let detail = format!("The body did not arrive within {} seconds.", TIME_LIMIT.as_secs());
+    read_up_to(body, MAX_BYTES).await
+}
+
+pub async fn read_up_to(body: impl Body<Data = Bytes> + Unpin, most: usize) -> Result<Bytes, Refusal> {
+    let time_limit = TIME_LIMIT * most.div_ceil(MAX_BYTES) as u32;
+    let read = tokio::time::timeout(time_limit, collect(body, most)).await.unwrap_or_else(|_| {
+        let detail = format!("The body did not arrive within {} seconds.", time_limit.as_secs());
         Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "It arrived too slowly", detail))
     });
     read.map_err(|error| error.with_header(header::CONNECTION, HeaderValue::from_static("close")))
 }
 
-async fn collect(mut body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes, Refusal> {
-    if body.size_hint().lower() > MAX_BYTES as u64 {
-        return Err(too_large());
+async fn collect(mut body: impl Body<Data = Bytes> + Unpin, most: usize) -> Result<Bytes, Refusal> {
+    if body.size_hint().lower() > most as u64 {
+        return Err(too_large(most));
     }
     let mut upload = Upload::default();
     while let Some(frame) = body.frame().await {
         let broken = |_| Refusal::malformed("The body was cut off before its end.");
         let Ok(data) = frame.map_err(broken)?.into_data() else { continue };
         let length = upload.bytes.len() + data.len();
-        if length > MAX_BYTES {
-            return Err(too_large());
+        if length > most {
+            return Err(too_large(most));
         } else if length > SMALL_BYTES {
             let mut room = ROOM.try_acquire_many(data.len() as u32).map_err(|_| crowded())?;
             upload.room.take().into_iter().for_each(|earlier| room.merge(earlier));
@@ -62,8 +67,8 @@ async fn collect(mut body: impl Body<Data = Bytes> + Unpin) -> Result<Bytes, Ref
     Ok(Bytes::from_owner(upload))
 }
 
-fn too_large() -> Refusal {
-    let detail = format!("The body is larger than the limit of {} MB.", MAX_BYTES / 1024 / 1024);
+fn too_large(most: usize) -> Refusal {
+    let detail = format!("The body is larger than the limit of {} MB.", most >> 20);
     Refusal::too_large(detail)
 }
 

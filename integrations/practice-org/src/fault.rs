@@ -54,6 +54,12 @@ impl Fault {
         self.code == "INVALID_FIELD" && self.fields.is_none()
     }
 
+    /// As the results of a bulk job have it.
+    pub fn in_cell(&self) -> String {
+        let fields: String = self.fields.iter().flatten().map(|field| format!("{field} ")).collect();
+        format!("{}:{}:{fields}--", self.code, self.message)
+    }
+
     pub fn in_row(&self) -> Json {
         let fields = self.fields.as_deref().unwrap_or_default();
         json!({ "statusCode": self.code, "message": self.message, "fields": fields })

@@ -16,8 +16,11 @@ export const calleeOf = (slug: string) =>
   });
 
 /** What a zap asks of those that call it. */
-export function inputsOf({ trigger }: Pick<ZapDocument, "trigger">): { name: string; required?: boolean }[] {
-  const inputs = trigger.use === CALLED && trigger.with?.inputs;
+export function inputsOf(
+  { trigger }: Pick<ZapDocument, "trigger">,
+  use = CALLED,
+): { name: string; required?: boolean }[] {
+  const inputs = trigger.use === use && trigger.with?.inputs;
   return (Array.isArray(inputs) ? inputs : []).filter(
     (input: unknown) => isGroup(input) && input.name && typeof input.name === "string",
   );

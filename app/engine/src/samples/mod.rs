@@ -5,7 +5,7 @@ mod listen;
 use std::cmp::Reverse;
 
 use jiff::Timestamp;
-use leadwire_sdk::{Event, Outcome, erased::Trigger};
+use leadwire_sdk::{Event, File, Outcome, erased::Trigger};
 use leadwire_store::{SampleRow, ZapRow};
 use leadwire_zap::{Document, schema};
 pub(crate) use listen::Listeners;
@@ -48,7 +48,16 @@ impl Engine {
         tokio::task::spawn_blocking(|| row.map(|row| Ok((row.id, read(row)?))).transpose()).await?
     }
 
-    pub async fn choose_sample(&self, slug: &str, mut sample: Sample) -> Result<Sample> {
+    pub async fn choose_sample(&self, slug: &str, sample: Sample) -> Result<Sample> {
+        self.choose_sample_with(slug, sample, &[]).await
+    }
+
+    pub(crate) async fn choose_sample_with(
+        &self,
+        slug: &str,
+        mut sample: Sample,
+        files: &[File],
+    ) -> Result<Sample> {
         let (zap, draft) = self.draft(slug).await?;
         if !sample.trigger.is_object() {
             let advice = r#"A sample is a group of fields, such as {"body": {"name": "Ann"}}."#;
@@ -57,6 +66,7 @@ impl Engine {
         sample.label = short_label(&sample.label);
         let row = SampleRow { chosen: true, ..self.sample_row(&zap, &draft, &sample) };
         let _arrival = self.begin_arrival().await;
+        self.folder(zap.id, row.id).put(files).await.map_err(crate::files::unusable)?;
         self.keep_sample_files(zap.id, &draft, &sample, &self.folder(zap.id, row.id)).await?;
         self.keep_samples(&zap, vec![row]).await?;
         Ok(sample)

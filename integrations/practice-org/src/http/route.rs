@@ -80,7 +80,9 @@ impl<'a> Route<'a> {
             ("POST", ["composite"]) => Self::Composite,
             ("GET", ["limits"]) => Self::Limits,
             ("GET", ["query"]) => Self::Query,
-            (_, ["jobs", "ingest", rest @ ..]) => Self::Ingest(super::bulk_ingest::Route::find(method, rest)?),
+            (_, ["jobs", "ingest", rest @ ..]) => {
+                Self::Ingest(super::bulk_ingest::Route::find(method, rest)?)
+            }
             ("POST", ["jobs", "query"]) => Self::NewQueryJob,
             ("GET", &["jobs", "query", id]) => Self::QueryJob(id),
             ("PATCH", &["jobs", "query", id]) => Self::AbortQueryJob(id),
@@ -161,11 +163,19 @@ impl<'a> Route<'a> {
     }
 
     pub fn is_write(self) -> bool {
-        matches!(self.kind(), "dataflow_start" | "bulk_ingest" | "bulk_ingest_change" | "bulk_query" | "convert_lead" | "upload" | "action")
-            || matches!(
-                self.kind().trim_start_matches("collection_"),
-                "create" | "update" | "upsert" | "delete"
-            )
+        matches!(
+            self.kind(),
+            "dataflow_start"
+                | "bulk_ingest"
+                | "bulk_ingest_change"
+                | "bulk_query"
+                | "convert_lead"
+                | "upload"
+                | "action"
+        ) || matches!(
+            self.kind().trim_start_matches("collection_"),
+            "create" | "update" | "upsert" | "delete"
+        )
     }
 
     pub fn handle(self, state: &mut State, call: &Call) -> Outcome<Response> {

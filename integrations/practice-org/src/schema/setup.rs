@@ -28,6 +28,7 @@ pub fn objects() -> Vec<Object> {
     let edition = picklist("OrganizationType", "Developer Edition").default_choice("Developer Edition");
     let organization = vec![text("Name", 80), edition, Field::new("IsSandbox", T::Boolean)];
     let record_type = vec![text("Name", 80), text("DeveloperName", 80), text("SobjectType", 255)];
+    let rule = vec![text("Name", 80), text("SobjectType", 255), Field::new("Active", T::Boolean)];
     vec![
         Object {
             deletable: false,
@@ -35,6 +36,7 @@ pub fn objects() -> Vec<Object> {
         },
         Object::new("Group", "Groups", "00G", vec![group, audit()]),
         read_only("QueueSobject", "Queue Sobjects", "03g", vec![supported]),
+        read_only("AssignmentRule", "Assignment Rules", "01Q", vec![rule]),
         read_only("Organization", "Organizations", "00D", vec![organization]),
         read_only("RecordType", "Record Types", "012", vec![record_type, audit()]),
         read_only("UserPermissionAccess", "User Permission Access", "0Up", vec![of_user()]),

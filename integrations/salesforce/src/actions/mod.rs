@@ -27,7 +27,7 @@ mod writing;
 pub use add_file::AddFile;
 pub use add_note::AddNote;
 pub use api_request::ApiRequest;
-pub use campaign::AddToCampaign;
+pub use campaign::{AddToCampaign, Campaign};
 pub use convert_lead::ConvertLead;
 pub use create_lead::CreateLead;
 pub use create_record::CreateRecord;

@@ -4,7 +4,7 @@ use leadwire_sdk::{Candidate, Failure, FailureClass, Outcome, Reply, Written, ch
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Method, StatusCode};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Write, send::Saved};
@@ -19,7 +19,7 @@ pub const DUPLICATES_DETECTED: &str = "DUPLICATES_DETECTED";
 
 /// What to do when one of your duplicate rules finds a record like this one. Using the match gives later
 /// steps that record instead. Saving anyway passes a rule that alerts, but not one that blocks.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(title = "If a duplicate rule matches", extend("x-advanced" = true, "default" = "fail"))]
 #[schemars(extend("x-choices" = choices([

@@ -1,7 +1,8 @@
-import { Pencil, RefreshCw } from "lucide-react";
-import { type ReactNode, useId, useMemo, useState } from "react";
+import { Pencil, RefreshCw, Upload } from "lucide-react";
+import { type ReactNode, Suspense, useId, useMemo, useState } from "react";
 
 import type { Sample } from "../../api/samples";
+import { UPLOADED } from "../../api/uploads";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { DataPanel } from "../../components/DataView";
@@ -9,10 +10,13 @@ import { ErrorNotice, Notice } from "../../components/Notice";
 import { Loading } from "../../components/states";
 import { Time } from "../../components/Time";
 import { entriesOf } from "../../lib/json";
+import { lazyPage } from "../../lib/lazyPage";
 import { useEditing } from "../editing";
 import { ORIGINS } from "./SampleLine";
 import { TypeSample } from "./TypeSample";
 import { identity } from "./useSample";
+
+const UploadSample = lazyPage(() => import("./UploadSample"), "UploadSample");
 
 /** An email has many parts that hold nothing, and they would push its fields out of sight. */
 function withoutEmpty(value: unknown): unknown {
@@ -25,6 +29,8 @@ function withoutEmpty(value: unknown): unknown {
 
 export function SamplePicker(): ReactNode {
   const { chosen, listed, recent, looking, choose, error } = useEditing().sampling;
+  const takesFile = useEditing().draft.document.trigger.use === UPLOADED;
+  const Own = takesFile ? UploadSample : TypeSample;
   const [typing, setTyping] = useState(false);
   const [picked, setPicked] = useState<Sample>();
   const group = useId();
@@ -55,8 +61,8 @@ export function SamplePicker(): ReactNode {
           busy={recent.isFetching}
           onClick={() => void recent.refetch()}
         />
-        <Button icon={Pencil} onClick={() => setTyping(true)}>
-          Type one
+        <Button icon={takesFile ? Upload : Pencil} onClick={() => setTyping(true)}>
+          {takesFile ? "Upload one" : "Type one"}
         </Button>
       </header>
       <ErrorNotice error={error} />
@@ -100,7 +106,7 @@ export function SamplePicker(): ReactNode {
           {chosen && <DataPanel key={identity(chosen)} title="What it holds" value={held} />}
         </>
       )}
-      {typing && <TypeSample onClose={() => setTyping(false)} />}
+      <Suspense>{typing && <Own onClose={() => setTyping(false)} />}</Suspense>
     </section>
   );
 }

@@ -1,11 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, Suspense, useState } from "react";
 import { useLocation } from "wouter";
 
 import { catalogQuery } from "../../api/catalog";
 import { runnableSamplesQuery, type Sample } from "../../api/samples";
 import type { ZapSummary } from "../../api/types";
+import { UPLOADED } from "../../api/uploads";
 import { runZap } from "../../api/zaps";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
@@ -15,10 +16,14 @@ import { Loaded } from "../../components/states";
 import { EventEditor, parseEvent } from "../../editor/samples/EventEditor";
 import { entryOf } from "../../form/schema";
 import { prettyJson } from "../../lib/json";
+import { lazyPage } from "../../lib/lazyPage";
+
+const RunUpload = lazyPage(() => import("./RunUpload"), "RunUpload");
 
 export function RunButton({ zap }: { zap: ZapSummary }): ReactNode {
   const [open, setOpen] = useState(false);
   const draft = zap.state === "draft";
+  const Asking = zap.trigger === UPLOADED ? RunUpload : RunDialog;
   return (
     <>
       <Button
@@ -29,7 +34,7 @@ export function RunButton({ zap }: { zap: ZapSummary }): ReactNode {
       >
         Run
       </Button>
-      {open && <RunDialog zap={zap} onClose={() => setOpen(false)} />}
+      <Suspense>{open && <Asking zap={zap} onClose={() => setOpen(false)} />}</Suspense>
     </>
   );
 }

@@ -80,8 +80,8 @@ struct RunNow {
 }
 
 #[derive(Serialize, ToSchema)]
-struct NewRuns {
-    runs: Vec<String>,
+pub(super) struct NewRuns {
+    pub runs: Vec<String>,
 }
 
 /// Run the live version now.

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::names::Campaign;
+pub use self::names::Campaign;
 use super::shaping::at_source;
 use crate::{
     Salesforce,

@@ -1,0 +1,135 @@
+//! Finds the row that names the columns, and the rows that are no data.
+
+use std::collections::HashSet;
+
+use leadwire_sdk::{
+    Outcome,
+    expr::{Moment, Number, ReadError},
+};
+
+use super::{
+    sheet::{Cell, Line, Sheet},
+    unreadable,
+};
+
+const ROWS_LOOKED_AT: usize = 50;
+const MAX_NAME_CHARS: usize = 255;
+const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal"];
+
+pub struct Header {
+    /// Its number is 0 if the file has none.
+    pub line: Line,
+    /// Whether there is text above it.
+    pub has_title: bool,
+}
+
+impl Header {
+    pub fn find(sheet: &mut Sheet, stated: Option<u64>) -> Outcome<Self> {
+        let (mut top, mut has_title) = (Vec::new(), false);
+        sheet.each(&mut |line| {
+            if stated.is_some_and(|number| line.number < number) {
+                has_title = true;
+            } else {
+                top.push(line.clone());
+            }
+            Ok(top.len() < ROWS_LOOKED_AT)
+        })?;
+        let at = match (stated, top.first()) {
+            (Some(0), _) => return Ok(Self { line: Line::default(), has_title }),
+            (Some(number), first) if first.is_none_or(|line| line.number != number) => {
+                return Err(
+                    unreadable(format!("Row {number} is empty, so it names no columns.")).at("/header_row")
+                );
+            }
+            (Some(_), _) => 0,
+            (None, None) => return Err(unreadable("The file is empty.")),
+            (None, Some(_)) => likeliest(&top),
+        };
+        let line = top.swap_remove(at);
+        let address = line.filled().find(|(_, cell)| is_address(&cell.text)).filter(|_| stated.is_none());
+        if let Some((_, cell)) = address {
+            let message = format!(
+                "No row names the columns: row {} already has “{:.100}”. Add a header row to the file, or set this \
+                 step's header row to 0.",
+                line.number, cell.text
+            );
+            return Err(unreadable(message).at("/header_row"));
+        }
+        if let Some(flaw) = line.flaw {
+            return Err(unreadable(format!("Row {}: {flaw}", line.number)));
+        }
+        Ok(Self { line, has_title: has_title || at > 0 })
+    }
+
+    /// A list that was pasted together from pages has its header more than once.
+    pub fn precedes(&self, line: &Line) -> bool {
+        fn texts(line: &Line) -> impl Iterator<Item = (usize, &String)> {
+            line.filled().map(|(column, cell)| (column, &cell.text))
+        }
+        line.number > self.line.number && !(texts(line).nth(1).is_some() && texts(line).eq(texts(&self.line)))
+    }
+
+    /// A name for each of these columns, unlike the others and those that are `taken`.
+    pub fn names(&self, columns: &[usize], taken: &[&str]) -> Vec<String> {
+        let mut taken: HashSet<String> = taken.iter().map(|name| name.to_lowercase()).collect();
+        let name = |&column: &usize| {
+            let written =
+                self.line.text(column).map(|text| Vec::from_iter(text.split_whitespace()).join(" "));
+            let plain = written.unwrap_or_else(|| format!("Column {}", letters(column)));
+            let plain: String = plain.chars().take(MAX_NAME_CHARS).collect();
+            let numbered = (2..).map(|count| format!("{plain} {count}"));
+            std::iter::once(plain.clone()).chain(numbered).find(|name| taken.insert(name.to_lowercase()))
+        };
+        columns.iter().filter_map(name).collect()
+    }
+}
+
+/// The first row that is about as wide as the table.
+fn likeliest(top: &[Line]) -> usize {
+    let mut widths: Vec<usize> = top.iter().map(|line| line.filled().count()).collect();
+    widths.sort_unstable_by(|a, b| b.cmp(a));
+    // One row with stray cells does not make the table wider.
+    let width = widths[usize::from(widths.len() > 2)];
+    let is_wide = |line: &Line| line.filled().count() * 3 > width * 2;
+    let has_data = |line: &Line| line.filled().any(|(_, cell)| is_data(cell));
+    let at = top.iter().position(is_wide).unwrap_or(0);
+    let is_names = |line: &Line, least: usize| !has_data(line) && line.filled().count() >= least;
+    match (at.checked_sub(1), top.get(at + 1)) {
+        // A header that leaves columns unnamed.
+        (Some(above), _) if has_data(&top[at]) && is_names(&top[above], 2) => above,
+        // A line such as “Exported on, 4 January 2027, by Ann” above a narrow table.
+        (_, Some(below))
+            if has_data(&top[at]) && is_names(below, width.max(top[at].filled().count() + 1)) =>
+        {
+            at + 1
+        }
+        _ => at,
+    }
+}
+
+fn is_address(text: &str) -> bool {
+    text.split_once('@')
+        .is_some_and(|(name, host)| !name.is_empty() && host.contains('.') && !text.contains(' '))
+}
+
+fn is_data(cell: &Cell) -> bool {
+    let is_date = || !matches!(Moment::read(&cell.text.as_str().into(), None), Err(ReadError::Invalid(_)));
+    is_address(&cell.text) || is_figure(cell) || is_date()
+}
+
+fn is_figure(cell: &Cell) -> bool {
+    !matches!(Number::parse(&cell.text), Err(ReadError::Invalid(_)))
+}
+
+/// Whether it is a word such as “Total” and then only figures.
+pub fn is_totals(line: &Line) -> bool {
+    let mut cells = line.filled().map(|(_, cell)| cell);
+    let is_word = |cell: &Cell| TOTALS.contains(&cell.text.trim_end_matches(':').to_lowercase().as_str());
+    cells.next().is_some_and(is_word) && cells.all(is_figure)
+}
+
+/// `A` for the first column, `AA` for the 27th.
+fn letters(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
