@@ -65,7 +65,7 @@ export class Sink {
     text: string,
     response: ServerResponse,
   ) {
-    const isJson = text !== "" && headers["content-type"]?.includes("json");
+    const isJson = text !== "" && /(?<!nd)json/.test(headers["content-type"] ?? "");
     const received = { method, url, headers, text, body: isJson ? JSON.parse(text) : text };
     this.requests.push(received);
     const responder = this.#script.shift() ?? this.#usual;

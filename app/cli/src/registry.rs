@@ -10,6 +10,9 @@ pub fn registry() -> Registry {
     leadwire_schedule::register(&mut registry);
     leadwire_script::register(&mut registry);
     leadwire_sql::register(&mut registry);
+    leadwire_search_index::register(&mut registry);
+    leadwire_splunk::register(&mut registry);
+    leadwire_archive::register(&mut registry);
     leadwire_table::register(&mut registry);
     leadwire_engine::register(&mut registry);
     registry

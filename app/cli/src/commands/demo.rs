@@ -34,8 +34,8 @@ impl Demo {
         let stop = stop_signal()?;
         let folder = tempfile::Builder::new().prefix("leadwire-demo-").tempdir()?;
         let data = Data { folder: folder.path().into(), database: None };
-        let (store, files) = (data.open_store(Opener::Server).await?, data.open_files()?);
-        let host = self.hosting.start(store, files, SecretKey::generate(), DEFAULT_KEEP_DAYS).await?;
+        let store = data.open_store(Opener::Server).await?;
+        let host = self.hosting.start(store, &data, SecretKey::generate(), DEFAULT_KEEP_DAYS).await?;
         let engine = &host.engine;
 
         let org_url = connect_practice_org(engine).await?;

@@ -26,7 +26,7 @@ impl Serve {
         let secret_key = self.data.secret_key()?;
         let store = self.data.open_store(Opener::Server).await?;
         let stop = stop_signal()?;
-        let host = self.hosting.start(store, self.data.open_files()?, secret_key, self.keep_days).await?;
+        let host = self.hosting.start(store, &self.data, secret_key, self.keep_days).await?;
         let next = match host.server.setup_link().await? {
             Some(link) => format!("Choose the admin's password within 30 minutes at {link}"),
             None => format!("Sign in at {}", host.public_url),

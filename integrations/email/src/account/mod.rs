@@ -3,7 +3,6 @@
 mod login;
 mod provider;
 mod server;
-mod trust;
 
 pub(crate) use login::{Login, Proof, SignIn};
 pub(crate) use provider::Protocol;

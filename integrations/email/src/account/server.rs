@@ -14,7 +14,6 @@ use tokio::{
 };
 use tokio_rustls::TlsConnector;
 
-use super::trust::trusting;
 
 pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
@@ -56,10 +55,7 @@ impl Server {
             };
             Failure::invalid("/host", message).with_value(host)
         })?;
-        let tls = match certificate.filter(|pem| !pem.trim().is_empty()) {
-            Some(pem) => trusting(pem, &network.tls)?,
-            None => network.tls.clone(),
-        };
+        let tls = network.tls_trusting(certificate)?;
         Ok(Self { name, port, security, tls })
     }
 

@@ -1,6 +1,7 @@
+//! Trusting a certificate that an admin has pasted into a connection.
+
 use std::sync::Arc;
 
-use leadwire_sdk::{Failure, Outcome};
 use rustls::{
     ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
     client::{
@@ -10,10 +11,14 @@ use rustls::{
     pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject},
 };
 
+use crate::{Failure, Outcome};
+
 /// `base`, trusting only the certificates in `pem`.
-pub(super) fn trusting(pem: &str, base: &ClientConfig) -> Outcome<Arc<ClientConfig>> {
+pub(crate) fn trusting(pem: &str, base: &ClientConfig) -> Outcome<Arc<ClientConfig>> {
     // Pasting indents the lines, or joins them into one.
-    let pem = pattern!(r"\s*(-----(BEGIN|END) CERTIFICATE-----)\s*").replace_all(pem, "\n$1\n");
+    let marks = ["-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"];
+    let pem = marks.iter().fold(pem.to_owned(), |pem, mark| pem.replace(mark, &format!("\n{mark}\n")));
+    let pem = pem.lines().map(str::trim).collect::<Vec<_>>().join("\n");
     let certificates: Vec<_> = CertificateDer::pem_slice_iter(pem.as_bytes()).flatten().collect();
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(certificates.iter().cloned());
