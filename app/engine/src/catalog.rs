@@ -67,8 +67,10 @@ impl Offered<'_> {
             // A complaint about a template is premature, since only the run knows its value.
             ask(format!("{pointer}/with"), schema, &step.with, &|with| {
                 self.refusal(&step.uses, with).filter(|failure| {
+                    let setting = failure.pointer.as_deref().unwrap_or_default().trim_start_matches('/');
+                    let is_literal = schema["properties"][setting]["x-literal"] == true;
                     match failure.pointer.as_ref().map(|at| with.pointer(at)) {
-                        Some(Some(value)) => !has_template(value),
+                        Some(Some(value)) => is_literal || !has_template(value),
                         // No template elsewhere can supply a core step's setting that is left out.
                         Some(None) if steps::all().contains_key(step.uses.as_str()) => true,
                         _ => !has_template(with),

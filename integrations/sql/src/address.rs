@@ -30,6 +30,13 @@ impl Address {
         }
     }
 
+    pub fn of_file(path: PathBuf) -> Outcome<Self> {
+        if !path.is_absolute() || path.file_name().is_none() {
+            return Err(invalid("Give the file's whole path, which begins with a slash."));
+        }
+        Ok(Self::Sqlite(path))
+    }
+
     pub fn dialect(&self) -> Dialect {
         match self {
             Self::Postgres(_) => Dialect::Postgres,
@@ -80,11 +87,7 @@ fn mysql(url: &Url) -> Outcome<Address> {
 
 fn sqlite(rest: &str) -> Outcome<Address> {
     let path = rest.strip_prefix("//").unwrap_or(rest).split('?').next().unwrap_or_default();
-    let path = PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy());
-    if !path.is_absolute() || path.file_name().is_none() {
-        return Err(invalid("Give the file's whole path, as in sqlite:///srv/mirrors/crm.db."));
-    }
-    Ok(Address::Sqlite(path))
+    Address::of_file((*percent_decode_str(path).decode_utf8_lossy()).into())
 }
 
 fn unusable(error: sqlx::Error) -> Failure {

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use leadwire_sdk::{Connection, Failure, Network, Outcome, Secret, Standing};
+use leadwire_sdk::{Connection, Failure, Network, Outcome, Standing};
 use parking_lot::Mutex;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use crate::{address::Address, catalog, dialect::Dialect, explore, fault, session::Session};
+use crate::{
+    address::Address, catalog, dialect::Dialect, explore, fault, session::Session, settings::Settings,
+};
 
 /// For what a person waits for.
 pub const BRIEFLY: Duration = Duration::from_secs(30);
@@ -18,17 +18,10 @@ const MAX_IDLE: usize = 4;
 /// Leadwire's own database is known by these, under whatever name it is reached.
 const OWN_TABLES: [&str; 3] = ["zap_versions", "zap_secrets", "dedup_keys"];
 
-/// A PostgreSQL, MySQL, MariaDB or SQLite database.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Settings {
-    /// Such as postgres://user:password@host/database, mysql://user:password@host/database or sqlite:///srv/mirrors/crm.db.
-    #[schemars(title = "Database URL")]
-    url: Secret,
-}
-
 pub struct Database {
     address: Address,
+    /// The setting that holds it.
+    pointer: &'static str,
     idle: Mutex<Vec<Session>>,
 }
 
@@ -40,7 +33,7 @@ impl Connection for Database {
     type Settings = Settings;
 
     fn open(settings: Settings, _network: &Network) -> Outcome<Self> {
-        Ok(Self { address: Address::parse(settings.url.expose())?, idle: Mutex::default() })
+        Ok(Self { address: settings.address()?, pointer: settings.pointer(), idle: Mutex::default() })
     }
 
     fn standing(&self) -> Standing {
@@ -48,7 +41,7 @@ impl Connection for Database {
     }
 
     async fn test(&self) -> Outcome<String> {
-        let mut session = self.connect(BRIEFLY).await.map_err(|failure| failure.at("/url"))?;
+        let mut session = self.connect(BRIEFLY).await.map_err(|failure| failure.at(self.pointer))?;
         let tables = match catalog::all(&mut session).await?.len() {
             0 => "no tables yet".into(),
             1 => "1 table".into(),
@@ -105,7 +98,7 @@ impl Database {
         let mut session = opening.await.map_err(|_| fault::silent())??;
         if catalog::named(&mut session, None, &OWN_TABLES).await?.len() == OWN_TABLES.len() {
             let message = "This is a Leadwire server's own database, which steps may not reach. Use another.";
-            return Err(Failure::auth("OWN_DATABASE", message).at("/url"));
+            return Err(Failure::auth("OWN_DATABASE", message));
         }
         Ok(session)
     }

@@ -33,8 +33,14 @@ pub fn concerns_the_connection(failure: &Failure) -> bool {
 pub fn of_server(error: sqlx::Error) -> Failure {
     match error {
         sqlx::Error::Database(error) => of_refusal(&*error),
+        sqlx::Error::Io(error) if error.to_string().contains("certificate") => {
+            failure(&Cause::SignIn, &format!("its certificate is not trusted ({error})"))
+        }
+        sqlx::Error::Tls(error) => {
+            failure(&Cause::SignIn, &format!("it cannot encrypt the connection ({error})"))
+        }
         sqlx::Error::Io(error) => failure(&Cause::Down, &error.to_string()),
-        sqlx::Error::Tls(_) | sqlx::Error::Configuration(_) => failure(&Cause::SignIn, &error.to_string()),
+        sqlx::Error::Configuration(_) => failure(&Cause::SignIn, &error.to_string()),
         other => failure(&Cause::Down, &other.to_string()),
     }
 }

@@ -11,6 +11,7 @@ mod load;
 mod new_row;
 mod query;
 mod session;
+mod settings;
 mod statement;
 
 use leadwire_sdk::Registry;

@@ -29,11 +29,15 @@ pub struct Batch {
     pub scales: Vec<u32>,
 }
 
-pub fn read(plan: &Plan, part: &Part) -> Outcome<Batch> {
+/// `only` has the numbers of the rows to take, in order.
+pub fn read(plan: &Plan, part: &Part, only: Option<&[u64]>) -> Outcome<Batch> {
     let mut batch = Batch { scales: vec![0; plan.fields.len()], ..Batch::default() };
     let (mut taken, mut places) = (Vec::<(Record, bool)>::new(), HashMap::new());
     let mut rows = part.rows();
     while let Some(row) = rows.read()? {
+        if only.is_some_and(|numbers| numbers.binary_search(&row.number).is_err()) {
+            continue;
+        }
         let (cells, is_gone) = match cells_of(plan, &row) {
             Ok(read) => read,
             Err(cause) => {

@@ -3,17 +3,11 @@
 //! Parts go to `COPY` as they are, on two sessions, into a table with no index. It gets its name and its
 //! primary key in one transaction at the end, so nobody sees a part of it.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-
-use futures_util::future::try_join;
-use leadwire_sdk::{
-    LongContext, Outcome,
-    table::{Kind, Table},
-};
+use leadwire_sdk::{LongContext, Outcome, table::Table};
 
 use super::{
+    pair::{Dealer, Share, on_two_sessions},
     plan::{Plan, columns, names},
-    run::STATEMENT_LIMIT,
 };
 use crate::{connection::Database, dialect::Dialect, digest, fault, session::Session};
 
@@ -24,13 +18,8 @@ pub struct Copied {
 }
 
 pub fn applies(plan: &Plan, table: &Table) -> bool {
-    let is_marked_plainly =
-        plan.deleted.is_none_or(|column| table.shape.columns[column].kind == Kind::Boolean);
-    plan.dialect == Dialect::Postgres
-        && plan.is_new
-        && plan.key_width > 0
-        && table.is_stored()
-        && is_marked_plainly
+    let is_large = plan.key_width > 0 && table.is_stored();
+    plan.dialect == Dialect::Postgres && plan.is_new && is_large && plan.is_marked_plainly(&table.shape)
 }
 
 /// It gives `None`, and has made nothing, if a key comes twice.
@@ -45,16 +34,8 @@ pub async fn copy(
     session
         .execute(&format!("DROP TABLE IF EXISTS {draft}; {}", plan.create_statement(&draft, false)))
         .await?;
-    let copier = Copier { plan, table, context, draft: &draft, next: 0.into(), sent: 0.into() };
-    let helper = async {
-        // A server with no connection to spare only makes it slower.
-        let Ok(mut second) = database.session(STATEMENT_LIMIT).await else { return Ok(Vec::new()) };
-        let copied = copier.work(&mut second).await?;
-        database.release(second);
-        Ok(copied)
-    };
-    let (own, helped) = try_join(copier.work(session), helper).await?;
-    let mut parts = [own, helped].concat();
+    let dealer = Dealer::new(table, context, format!("Loading {}", plan.name.label()));
+    let mut parts = on_two_sessions(database, session, &Copier { plan, dealer, draft: &draft }).await?;
     parts.sort_unstable();
 
     context.progress(
@@ -86,33 +67,26 @@ pub async fn copy(
 
 struct Copier<'a> {
     plan: &'a Plan,
-    table: &'a Table,
-    context: &'a LongContext,
+    dealer: Dealer<'a>,
     draft: &'a str,
-    next: AtomicUsize,
-    sent: AtomicU64,
 }
 
-impl Copier<'_> {
-    /// Gives the parts that it took, with how many rows of each went in.
-    async fn work(&self, session: &mut Session) -> Outcome<Vec<(usize, u64)>> {
+impl Share for Copier<'_> {
+    /// A part, and how many of its rows went in.
+    type Done = (usize, u64);
+
+    async fn work(&self, session: &mut Session) -> Outcome<Vec<Self::Done>> {
         let fields = self.plan.in_source_order();
         let live = self.plan.deleted.map(|column| format!("WHERE {} IS NOT TRUE", fields[column].sql));
         let (columns, live, mut copied) = (columns(&fields), live.unwrap_or_default(), Vec::new());
-        let doing = format!("Loading {}", self.plan.name.label());
         // The last commit of the load waits for all of these to be on disk.
         session.execute("SET synchronous_commit = off").await?;
-        while let Some(index) =
-            Some(self.next.fetch_add(1, Relaxed)).filter(|index| *index < self.table.part_count())
-        {
-            let part = self.table.part(&self.context.files, index).await?;
+        while let Some((index, part)) = self.dealer.next().await? {
             let rows = match session.copy(self.draft, &columns, &live, part.csv).await {
                 Err(failure) if fault::concerns_a_row(&failure) => 0,
                 other => other?,
             };
             copied.push((index, rows));
-            let sent = self.sent.fetch_add(part.row_count, Relaxed) + part.row_count;
-            self.context.progress(&doing, sent, Some(self.table.row_count), "rows");
         }
         session.execute("RESET synchronous_commit").await?;
         Ok(copied)

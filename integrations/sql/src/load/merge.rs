@@ -23,6 +23,10 @@ const GONE: &str = "leadwire_gone";
 /// If the database has taken none by then, the rows are not what is wrong.
 const MAX_REFUSED_AT_START: usize = 1000;
 
+/// Left to itself, PostgreSQL reads the whole table for each part.
+pub const BY_INDEX: &str = "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
+    SET LOCAL enable_seqscan = off; SET LOCAL jit = off";
+
 pub struct Merge<'a> {
     pub plan: &'a Plan,
     pub ledger: Option<&'a Ledger>,
@@ -50,6 +54,16 @@ pub fn same_key(plan: &Plan) -> String {
     list(plan.key(), " AND ", |field| format!("t.{0} = s.{0}", field.sql))
 }
 
+/// The values of one side, in a form that tells any change.
+pub fn compared(plan: &Plan, fields: &[Field], alias: &str) -> String {
+    list(fields, ", ", |field| match (plan.dialect, format!("{alias}.{}", field.sql)) {
+        (Dialect::Sqlite, value) => format!("{value} COLLATE BINARY"),
+        // Some types, such as json, have no equality.
+        (_, value) if field.kind.is_none() => plan.dialect.as_text(&value),
+        (_, value) => value,
+    })
+}
+
 impl Merge<'_> {
     /// Rows that the database refuses are found by halving, and join the batch's faults.
     pub async fn write(
@@ -59,10 +73,8 @@ impl Merge<'_> {
         mut any_taken: bool,
     ) -> Outcome<Counts> {
         if self.plan.dialect == Dialect::Postgres {
-            // Left to itself it reads the whole table for each part.
-            let by_index = "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_seqscan = off";
-            let plans = if self.plan.is_indexed { by_index } else { "SET LOCAL random_page_cost = 1" };
-            session.execute(&format!("SET CONSTRAINTS ALL IMMEDIATE; SET LOCAL jit = off; {plans}")).await?;
+            let plans = if self.plan.is_indexed { BY_INDEX } else { "SET LOCAL random_page_cost = 1" };
+            session.execute(&format!("SET CONSTRAINTS ALL IMMEDIATE; {plans}")).await?;
         }
         let (mut counts, mut refused) = (Counts::default(), Faults::new());
         let mut pending = vec![(batch.live.as_slice(), false), (batch.gone.as_slice(), true)];
@@ -128,14 +140,6 @@ impl Merge<'_> {
         let (plan, table, same_key, wins) = (self.plan, self.plan.table(), same_key(self.plan), self.wins());
         let rest = &plan.fields[plan.key_width..];
         let set = |prefix: &str| list(rest, ", ", |field| format!("{prefix}{0} = s.{0}", field.sql));
-        let compared = |alias: &str| {
-            list(rest, ", ", |field| match (plan.dialect, format!("{alias}.{}", field.sql)) {
-                (Dialect::Sqlite, value) => format!("{value} COLLATE BINARY"),
-                // Some types, such as json, have no equality.
-                (_, value) if field.kind.is_none() => plan.dialect.as_text(&value),
-                (_, value) => value,
-            })
-        };
         match plan.dialect {
             Dialect::MySql => {
                 format!("UPDATE {LIVE} AS s JOIN {table} AS t ON {same_key} SET {} WHERE {wins}", set("t."))
@@ -144,15 +148,15 @@ impl Merge<'_> {
                 "UPDATE {table} AS t SET {} FROM {LIVE} AS s
                  WHERE {} AND {wins} AND ({}) IS DISTINCT FROM ({})",
                 set(""),
-                self.from_stage(),
-                compared("t"),
-                compared("s")
+                self.led_by_the_batch(),
+                compared(plan, rest, "t"),
+                compared(plan, rest, "s")
             ),
         }
     }
 
     /// SQLite knows no sizes, and might read the table where it should read the batch. The plus rules that out.
-    fn from_stage(&self) -> String {
+    fn led_by_the_batch(&self) -> String {
         let same_key = same_key(self.plan);
         if self.plan.dialect != Dialect::Sqlite || !self.plan.is_indexed {
             return same_key;

@@ -1,13 +1,16 @@
 //! `sql.load`: a table into a database.
 
 mod batch;
+mod checkpoint;
 mod first;
 mod ledger;
 mod merge;
 mod naming;
+mod pair;
 mod plan;
 mod roles;
 mod run;
+mod screen;
 mod sweep;
 
 use std::sync::Arc;
@@ -113,7 +116,7 @@ impl LongAction for Load {
         database.release(session);
         let first = self.table.first_rows(&context.files, 1000).await?;
         if first.row_count > 0 {
-            let faults = batch::read(&plan, &first.part(&context.files, 0).await?)?.faults;
+            let faults = batch::read(&plan, &first.part(&context.files, 0).await?, None)?.faults;
             if let Some((number, cause)) = faults.first_key_value() {
                 context.note(format!("Row {number} would fail, and stop no other. {cause}"));
             }

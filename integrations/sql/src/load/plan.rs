@@ -2,7 +2,7 @@
 
 use leadwire_sdk::{
     Failure, Folder, Outcome,
-    table::{Column, Kind},
+    table::{Column, Kind, Shape},
 };
 use serde_json::{Map, Value, json};
 
@@ -121,6 +121,14 @@ impl Plan {
     /// All that a delete needs.
     pub fn key_and_stamp(&self) -> &[Field] {
         &self.fields[..self.key_width + usize::from(self.has_stamp)]
+    }
+
+    /// Whether SQL can tell the deleted rows from the source's own cells.
+    pub fn is_marked_plainly(&self, shape: &Shape) -> bool {
+        let is_boolean = |column: usize| {
+            self.fields.iter().any(|field| field.source == column && field.kind == Some(Kind::Boolean))
+        };
+        self.fields.len() == shape.columns.len() && self.deleted.is_none_or(is_boolean)
     }
 
     pub fn in_source_order(&self) -> Vec<Field> {

@@ -1,20 +1,21 @@
 //! A load from its checkpoint to its end, one transaction for each part.
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use leadwire_sdk::{
     Failure, LongContext, Outcome,
-    table::{BadRows, Part, Rows, Table, blocking},
+    table::{BadRows, Part, Rows, blocking},
 };
-use serde::{Deserialize, Serialize};
 
 use super::{
     Counts, Load, Loaded,
     batch::{self, Faults},
+    checkpoint::{Appending, Checkpoint, settle},
     first,
     ledger::{Ledger, Precedence},
     merge::Merge,
     plan::Plan,
+    screen::{self, Screened},
     sweep,
 };
 use crate::{
@@ -26,30 +27,6 @@ use crate::{
 
 pub const STATEMENT_LIMIT: Duration = Duration::from_hours(1);
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Progress {
-    parts_left: VecDeque<usize>,
-    counts: Counts,
-    bad_rows: Option<Table>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Checkpoint {
-    progress: Progress,
-    added_columns: Vec<String>,
-    appending: Option<Appending>,
-}
-
-/// Rows without a key would be added again by a repeat, so each commit is counted in the database.
-#[derive(Serialize, Deserialize)]
-struct Appending {
-    receipt: String,
-    /// A re-run finishes with these rows, whatever its own input.
-    table: Table,
-    /// The progress if the commit that was about to be sent went through.
-    if_committed: Option<Progress>,
-}
-
 struct Run<'a> {
     load: Load,
     context: &'a LongContext,
@@ -57,6 +34,7 @@ struct Run<'a> {
     plan: Arc<Plan>,
     ledger: Option<Ledger>,
     precedence: Precedence,
+    screened: Screened,
     state: Checkpoint,
 }
 
@@ -96,6 +74,7 @@ pub async fn run(mut load: Load, database: &Database, context: &LongContext) -> 
         plan: plan.into(),
         ledger,
         precedence,
+        screened: Screened::default(),
         state: saved.unwrap_or_default(),
     };
     if is_fresh {
@@ -136,23 +115,6 @@ async fn lock(session: &mut Session, table: &str) -> Outcome<String> {
     Ok(format!("SELECT {unlock}"))
 }
 
-/// Finds out whether the last commit of an append went through. One with none committed starts afresh.
-async fn settle(
-    saved: Option<Checkpoint>,
-    ledger: &Ledger,
-    session: &mut Session,
-) -> Outcome<Option<Checkpoint>> {
-    let Some(mut saved) = saved else { return Ok(None) };
-    let Some(appending) = &mut saved.appending else { return Ok(Some(saved)) };
-    let committed = ledger.parts_committed(session, &appending.receipt).await?;
-    let is_reached =
-        |progress: &Progress| progress.parts_left.len() + committed == appending.table.part_count();
-    if let Some(progress) = appending.if_committed.take().filter(is_reached) {
-        saved.progress = progress;
-    }
-    Ok((committed > 0).then_some(saved))
-}
-
 impl Run<'_> {
     async fn begin(&mut self, database: &Database) -> Outcome<()> {
         let (table, progress) = (&self.load.table, &mut self.state.progress);
@@ -166,7 +128,12 @@ impl Run<'_> {
             return Ok(());
         }
         self.plan.apply(&mut self.session).await?;
-        progress.parts_left = (0..table.part_count()).collect();
+        if screen::applies(&self.plan, &self.load) {
+            self.screened =
+                screen::screen(database, &mut self.session, &self.plan, table, self.context).await?;
+        }
+        let has_work = |index: &usize| !self.screened.different.get(index).is_some_and(Vec::is_empty);
+        progress.parts_left = (0..table.part_count()).filter(has_work).collect();
         if let Some(ledger) = self.ledger.as_ref().filter(|_| self.plan.key_width == 0) {
             let receipt = ledger.new_receipt(&mut self.session, &self.context.key).await?;
             self.state.appending = Some(Appending { receipt, table: table.clone(), if_committed: None });
@@ -179,8 +146,8 @@ impl Run<'_> {
         let doing = format!("Loading {}", self.plan.name.label());
         context.progress(doing, table.rows_before(index), Some(table.row_count), "rows");
         let part = table.part(&context.files, index).await?;
-        let (plan, source) = (self.plan.clone(), part.clone());
-        let mut batch = blocking(move || batch::read(&plan, &source)).await?;
+        let (plan, source, only) = (self.plan.clone(), part.clone(), self.screened.different.remove(&index));
+        let mut batch = blocking(move || batch::read(&plan, &source, only.as_deref())).await?;
         self.widen(&batch.scales).await?;
 
         self.session.begin().await?;
@@ -237,7 +204,7 @@ impl Run<'_> {
     async fn finish(&mut self) -> Outcome<Loaded> {
         let (table, context, into) = (&self.load.table, self.context, self.plan.name.label());
         let mut counts = self.state.progress.counts;
-        if sweep::is_wanted(&self.load, &self.plan, self.precedence, context) {
+        if sweep::is_wanted(&self.load, &self.plan, self.precedence, context) && !self.screened.lacks_none {
             counts.deleted_count +=
                 sweep::sweep(&mut self.session, &self.plan, table, self.precedence, context).await?;
         }

@@ -33,7 +33,6 @@ pub struct Seen {
     pub event: Event,
 }
 
-/// SQLite often holds times in text columns.
 pub fn can_order(column: &SqlColumn) -> bool {
     matches!(column.kind, Some(Kind::Integer | Kind::Decimal | Kind::DateTime))
 }
@@ -55,6 +54,7 @@ impl Watched {
             }
             (name, _) => column(&table, name, "/column")?,
         };
+        // SQLite often holds times in text columns.
         let is_sqlite_text = session.dialect == Dialect::Sqlite && growing.kind == Some(Kind::Text);
         if !can_order(&growing) && !is_sqlite_text {
             let message = format!("“{}” holds neither a number nor a date with its time.", growing.name);

@@ -40,7 +40,7 @@ impl File {
         blocking(move || {
             if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
                 let message = format!("There is no folder {} on Leadwire's server.", folder.display());
-                return Err(Failure::auth("NO_FOLDER", message).at("/url"));
+                return Err(Failure::auth("NO_FOLDER", message));
             }
             let open = || {
                 let is_new = !path.exists();
