@@ -117,7 +117,7 @@ test("names what is wrong with its settings", async ({ exporter, server }) => {
     [{ object: "ContentNote", fields: ["Content"] }, "/fields/0", "file's content"],
     [{ ...changes, except: ["SystemModstamp"] }, "/except/0", "needs"],
     [{ ...changes, timestamp_field: "Title" }, "/timestamp_field", "not a date and time"],
-    [{ ...changes, start_date: "{{ trigger.body.missing }}" }, "/start_date", ""],
+    [{ ...changes, start_date: "{{ trigger.body.missing }}" }, "/start_date", "trigger.body.missing"],
     [{ soql: "SELECT Id FROM Lead LIMIT 5", mode: "incremental" }, "/soql", "LIMIT"],
     [{ soql: "SELECT Id, (SELECT Id FROM Contacts) FROM Account" }, "/soql", "nested rows"],
     [{ soql: "SELECT Id FROM Lead WHERE Nope = 1" }, "/soql", "Nope"],

@@ -5,12 +5,10 @@ use std::{
     time::Instant,
 };
 
-use leadwire_sdk::{
-    Failure, Outcome,
-    table::{Column, Kind},
-};
+use leadwire_sdk::{Failure, Outcome, table::Column};
 use regex::Regex;
 
+use super::types::{column_of, kind_of};
 use crate::{
     Salesforce,
     describe::{self, Field, Freshness, Object},
@@ -180,42 +178,6 @@ pub fn parts_of<'a>(object: &'a Object, field: &'a Field) -> Vec<&'a Field> {
     };
     let parts: Vec<&Field> = object.fields.iter().map(AsRef::as_ref).filter(is_part).collect();
     if parts.is_empty() { vec![field] } else { parts }
-}
-
-fn column_of(name: &str, field: &Field) -> Column {
-    let kind = kind_of(None, field);
-    let size = |size: usize, applies: bool| u32::try_from(size).ok().filter(|_| applies);
-    // Through a lookup to several objects, another's field may be longer than the one that was described.
-    let is_own = !name.contains('.');
-    let has_digits = kind == Kind::Decimal && field.precision > 0;
-    Column {
-        label: Some(match name.rsplit_once('.') {
-            Some((parents, _)) => format!("{}: {}", parents.replace("__r", ""), field.label),
-            None => field.label.clone(),
-        }),
-        length: size(field.length, kind.is_text() && field.length > 0 && is_own),
-        precision: size(field.precision, has_digits),
-        scale: size(field.scale, has_digits),
-        ..Column::new(name, kind)
-    }
-}
-
-fn kind_of(function: Option<&str>, field: &Field) -> Kind {
-    use describe::Kind::*;
-    match (function, field.kind) {
-        (Some("format"), _) => Kind::Text,
-        (Some("tolabel"), _) => Kind::Choice,
-        (Some("sum" | "avg"), _) => Kind::Decimal,
-        (Some("day_only"), _) => Kind::Date,
-        (Some(other), _) if !matches!(other, "min" | "max" | "convertcurrency") => Kind::Integer,
-        (_, Picklist | Combobox | Id | Reference) => Kind::Choice,
-        (_, Boolean) => Kind::Boolean,
-        (_, Int | Long) => Kind::Integer,
-        (_, Double | Currency | Percent) => Kind::Decimal,
-        (_, Date) => Kind::Date,
-        (_, Datetime) => Kind::DateTime,
-        _ => Kind::Text,
-    }
 }
 
 fn not_a_column(typed: &str) -> Failure {

@@ -9,10 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::marks::Marks;
 use crate::polls::OVERLAP;
 
+/// How long the recycle bin keeps a record.
+const BIN_KEEPS: SignedDuration = SignedDuration::from_hours(15 * 24);
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cursor {
     /// Nothing older has been exported.
     pub floor: Option<Timestamp>,
+    /// When the last run began.
+    pub began: Timestamp,
     /// The end of the last run's period.
     pub reached: Timestamp,
     /// Every record that is stamped before this has been exported.
@@ -43,12 +48,18 @@ impl Cursor {
         }
     }
 
+    /// Whether a record could have been deleted, and have left the recycle bin, since the last run.
+    pub fn is_overdue(&self, now: Timestamp) -> bool {
+        now.duration_since(self.began) > BIN_KEEPS
+    }
+
     /// Where the export stands once a run that began at `now` has read `period`.
     pub fn after(last: Option<&Self>, period: &Period, now: Timestamp, columns: Marks) -> Self {
         let reached = period.until.unwrap_or(now);
         let unbroken = last.filter(|last| period.from <= Some(last.settled));
         Self {
             floor: unbroken.map_or(period.from, |last| last.floor),
+            began: now,
             reached,
             settled: reached.min(now - OVERLAP),
             columns,

@@ -2,6 +2,7 @@
 
 mod columns;
 mod cursor;
+mod follow;
 mod form;
 mod layout;
 mod marks;
@@ -13,11 +14,12 @@ mod sieve;
 mod start;
 mod statement;
 mod transfer;
+mod types;
 
 use std::sync::Arc;
 
 use leadwire_sdk::{
-    Draft, Failure, LongAction, LongContext, Outcome, Rehearsal, Resolved, Route, Stride,
+    Draft, Failure, FailureClass, LongAction, LongContext, Outcome, Rehearsal, Resolved, Route, Stride,
     expr::is_empty,
     fixed_text,
     table::{Failed, Table},
@@ -111,7 +113,7 @@ impl LongAction for Export {
 }
 
 fn titled(failure: Failure) -> Failure {
-    if failure.title.is_some() || failure.class != leadwire_sdk::FailureClass::Permanent {
+    if failure.title.is_some() || failure.class != FailureClass::Permanent {
         return failure;
     }
     failure.titled("An export does not fit the org")

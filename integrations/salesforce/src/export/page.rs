@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{layout::Layout, rest};
 use crate::{api::Api, bulk::Job};
 
-/// Half of the largest reply that is taken, since the next rows may be longer.
-const PAGE_BYTES: usize = 12 << 20;
+/// A third of the largest reply that is taken, since the next rows may be longer.
+const PAGE_BYTES: usize = 8 << 20;
 const FIRST_PAGE_CELLS: usize = 300_000;
 
 /// Where a page is.
@@ -33,6 +33,15 @@ pub enum Cells {
         csv: Vec<u8>,
         rows: usize,
     },
+}
+
+impl Cells {
+    pub fn row_count(&self) -> u64 {
+        match self {
+            Self::Split(rows) => rows.len() as u64,
+            Self::Csv { rows, .. } => *rows as u64,
+        }
+    }
 }
 
 impl Place {

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Export,
-    cursor::{Cursor, Period},
+    cursor::Period,
+    follow::Follow,
     layout::{Layout, timestamp_field},
-    marks::{Marks, mark},
     rest::Query,
     statement::Statement,
 };
@@ -36,25 +36,12 @@ pub struct Plan {
     pub more: bool,
 }
 
-/// What an export of changes leaves for the next run.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Follow {
-    pub key: String,
-    pub label: String,
-    pub cursor: Cursor,
-    /// The rows that the last run gave.
-    pub given: Marks,
-    pub is_first: bool,
-    /// Why it began again.
-    pub restart: Option<String>,
-}
-
 /// The settings, checked against the org.
 pub struct Outline {
-    object: Arc<Object>,
+    pub object: Arc<Object>,
     stamp: Option<String>,
     /// Salesforce's time before anything was read.
-    now: Timestamp,
+    pub now: Timestamp,
     pub layout: Layout,
     pub query: Query,
 }
@@ -108,39 +95,6 @@ impl Outline {
         };
         let (follow, period) = self.follow(salesforce, export, context, stamp).await?;
         Ok(self.into_plan(&period, Some(follow)))
-    }
-
-    async fn follow(
-        &self,
-        salesforce: &Salesforce,
-        export: &Export,
-        context: &LongContext,
-        stamp: &str,
-    ) -> Outcome<(Follow, Period)> {
-        let (api, statement, start) = (&salesforce.api, &self.query.statement, export.start()?);
-        // Other conditions are other records, of which an earlier cursor says nothing.
-        let records = hex::encode(mark([statement.with_columns("Id").text()]));
-        let key = format!("{}/{}/{stamp}/{records}", api.session().await?.org, self.object.name);
-        let columns = statement.columns.iter().zip(&self.layout.shape.columns);
-        let columns = columns.map(|(read, column)| mark([read, &column.name, &format!("{:?}", column.kind)]));
-        let columns = Marks(columns.chain(export.include_deleted.then(|| mark(["deleted"]))).collect());
-
-        let kept: Option<Cursor> = context.kept(&key).await?;
-        let restart = kept.as_ref().and_then(|last| last.shortfall(&columns, start));
-        let last = kept.filter(|_| restart.is_none());
-        let needs_oldest = export.max_days.is_some() && last.is_none() && start.is_none();
-        let oldest = if needs_oldest { self.query.oldest(api, stamp).await? } else { None };
-        let period = Period::new(last.as_ref(), start, oldest, export.max_days, self.now);
-        let org = api.login.org().map(|org| format!(" in {}", org.name)).unwrap_or_default();
-        let follow = Follow {
-            key,
-            label: format!("{}{org}", self.object.label),
-            cursor: Cursor::after(last.as_ref(), &period, self.now, columns),
-            is_first: last.is_none(),
-            given: last.map(|last| last.recent).unwrap_or_default(),
-            restart: restart.map(String::from),
-        };
-        Ok((follow, period))
     }
 }
 

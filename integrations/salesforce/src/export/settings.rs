@@ -47,7 +47,9 @@ pub struct Export {
     #[schemars(title = "Timestamp field", extend("x-dynamic" = ["object"], "x-advanced" = true))]
     pub(super) timestamp_field: Option<String>,
     /// Leave out the records whose timestamp is before this day, in UTC.
-    #[schemars(title = "Start date", extend("format" = "date", "x-advanced" = true, "x-keep-blank" = true))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "Start date", with = "String", extend("format" = "date", "x-keep-blank" = true))]
+    #[schemars(extend("x-advanced" = true))]
     pub(super) start_date: Option<String>,
     /// An export of changes takes at most this many days of them in one run, and goes on in the next.
     #[schemars(title = "Days for each run", range(min = 1, max = MAX_DAYS), extend("x-advanced" = true))]
@@ -109,9 +111,19 @@ pub struct Retype {
     pub field: String,
     /// The type to give it.
     #[serde(rename = "type")]
-    #[schemars(title = "Type")]
+    #[schemars(title = "Type", extend("x-choices" = choices(TYPES)))]
     pub kind: Kind,
 }
+
+const TYPES: [(&str, &str); 7] = [
+    ("text", "Text"),
+    ("choice", "Choice"),
+    ("integer", "Whole number"),
+    ("decimal", "Decimal number"),
+    ("boolean", "Yes or no"),
+    ("date", "Date"),
+    ("date_time", "Date and time"),
+];
 
 impl Export {
     pub(super) fn is_incremental(&self) -> bool {
@@ -123,12 +135,13 @@ impl Export {
     }
 
     pub(super) fn start(&self) -> Outcome<Option<Timestamp>> {
-        let Some(typed) = filled(&self.start_date) else { return Ok(None) };
+        let Some(typed) = self.start_date.as_deref() else { return Ok(None) };
         let cell = Kind::DateTime.cell(&typed.into()).map_err(|why| {
             Failure::invalid("/start_date", format!("The start date cannot be read: {why}."))
                 .with_value(typed)
         })?;
-        Ok(cell.and_then(|cell| cell.parse().ok()))
+        let start = cell.and_then(|cell| cell.parse().ok());
+        start.map(Some).ok_or_else(|| Failure::invalid("/start_date", "The start date is empty."))
     }
 
     /// What can be told without the org.

@@ -15,7 +15,7 @@ use super::{
 };
 
 /// Rows past these are given again by the next run, which a load by key does not mind.
-const MAX_RECENT: usize = 20_000;
+pub const MAX_RECENT: usize = 20_000;
 
 pub struct Sieve<'a> {
     plan: &'a Plan,
@@ -35,7 +35,7 @@ pub struct Sifted {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(plan: &'a Plan, recent: Marks, read: u64) -> Self {
+    pub fn new(plan: &'a Plan, read: u64) -> Self {
         let kinds = plan.layout.sources.iter().zip(&plan.layout.shape.columns).enumerate();
         let retyped = kinds.filter(|(_, ((_, from), to))| *from != to.kind && !to.kind.is_text());
         Self {
@@ -46,7 +46,7 @@ impl<'a> Sieve<'a> {
                 .map(|follow| instant_cell(follow.cursor.settled))
                 .unwrap_or_default(),
             retyped: retyped.map(|(at, _)| at).collect(),
-            sifted: Sifted { recent, read, ..Sifted::default() },
+            sifted: Sifted { read, ..Sifted::default() },
         }
     }
 

@@ -4,19 +4,21 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use leadwire_sdk::{
-    Failure, Kept, LongContext, Outcome, Stride,
-    table::{BadRows, Table, TableWriter, blocking},
+    Failure, LongContext, Outcome, Stride,
+    table::{BadRows, Table, TableWriter},
 };
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use tokio::{
+    sync::mpsc,
+    task::{JoinHandle, spawn_blocking},
+};
 
 use super::{
     Exported,
-    cursor::Cursor,
     marks::Marks,
-    page::{Cells, Page, Place},
+    page::{Page, Place},
     plan::Plan,
-    sieve::Sieve,
+    sieve::{MAX_RECENT, Sieve, Sifted},
 };
 use crate::{
     api::Api,
@@ -38,6 +40,13 @@ pub struct Checkpoint {
 enum Next {
     Wait { job: Job, created: Timestamp },
     Fetch(Place),
+}
+
+/// A page on its way through the sieve.
+struct Sifting {
+    work: JoinHandle<Outcome<Sifted>>,
+    total: u64,
+    next: Option<Place>,
 }
 
 pub struct Transfer<'a> {
@@ -107,31 +116,37 @@ impl<'a> Transfer<'a> {
         self.copy(page).await.map(Stride::Done)
     }
 
-    /// Each page is fetched while the one before it is stored.
-    pub async fn copy(mut self, mut page: Page) -> Outcome<Exported> {
-        let (api, plan) = (self.api, self.plan.clone());
-        while let Page { cells, total, next: Some(place) } = page {
-            let store = async {
-                self.store(cells, total).await?;
-                self.save(Next::Fetch(place.clone())).await
-            };
-            let (stored, fetched) = tokio::join!(store, place.fetch(api, &plan.layout));
-            page = stored.and(fetched)?;
-        }
-        self.store(page.cells, page.total).await?;
+    /// Each page is fetched and sifted while the one before it is sifted and stored.
+    pub async fn copy(mut self, first: Page) -> Outcome<Exported> {
+        let (sender, mut siftings) = mpsc::channel(1);
+        let fetch = fetch_all(self.api, self.plan.clone(), first, self.read, sender);
+        let transfer = &mut self;
+        let store = async move {
+            while let Some(sifting) = siftings.recv().await {
+                transfer.store(sifting).await?;
+            }
+            Ok(())
+        };
+        let (fetched, stored) = tokio::join!(fetch, store);
+        stored.and(fetched)?;
         self.finish().await
     }
 
-    async fn store(&mut self, cells: Cells, total: u64) -> Outcome<()> {
-        let (plan, recent, read) = (self.plan.clone(), std::mem::take(&mut self.recent), self.read);
-        let sifted = blocking(move || Sieve::new(&plan, recent, read).sift(cells)).await?;
-        (self.recent, self.read) = (sifted.recent, sifted.read);
+    async fn store(&mut self, Sifting { work, total, next }: Sifting) -> Outcome<()> {
+        let sifted = work.await.map_err(|error| Failure::retry("STOPPED", error.to_string()))??;
+        self.read = sifted.read;
+        let room = MAX_RECENT.saturating_sub(self.recent.0.len());
+        self.recent.0.extend(sifted.recent.0.into_iter().take(room));
         for rows in sifted.parts {
             self.table.append(rows).await?;
         }
+        self.bad.append(sifted.bad).await?;
         let doing = format!("Reading {} records", self.plan.label);
         self.context.progress(doing, self.read, Some(total.max(self.read)), "rows");
-        self.bad.append(sifted.bad).await
+        match next {
+            Some(place) => self.save(Next::Fetch(place)).await,
+            None => Ok(()),
+        }
     }
 
     async fn save(&mut self, next: Next) -> Outcome<()> {
@@ -151,21 +166,7 @@ impl<'a> Transfer<'a> {
             context.warn(warning);
         }
         if let Some(follow) = &plan.follow {
-            let reached = follow.cursor.reached.strftime("%Y-%m-%d %H:%M:%S UTC");
-            let left =
-                plan.more.then(|| format!("It read up to {reached}, and the next run goes on from there."));
-            let notes: Vec<String> = follow.restart.clone().into_iter().chain(left).collect();
-            if !notes.is_empty() {
-                context.note(notes.join(" "));
-            }
-            let value = json!(Cursor { recent: self.recent, ..follow.cursor.clone() });
-            let kept =
-                Kept { label: follow.label.clone(), summary: format!("Changes up to {reached}"), value };
-            if table.row_count == 0 {
-                context.keep_unloaded(&follow.key, kept)
-            } else {
-                context.keep(&follow.key, kept)
-            }
+            follow.leave(context, self.recent, plan.more, table.row_count);
         }
         Ok(Exported {
             row_count: table.row_count,
@@ -175,4 +176,30 @@ impl<'a> Transfer<'a> {
             failed,
         })
     }
+}
+
+/// `read` rows come before the first page.
+async fn fetch_all(
+    api: &Api,
+    plan: Arc<Plan>,
+    first: Page,
+    mut read: u64,
+    sender: mpsc::Sender<Sifting>,
+) -> Outcome<()> {
+    let mut sift = |Page { cells, total, next }| {
+        let (plan, before) = (plan.clone(), read);
+        read += cells.row_count();
+        Sifting { work: spawn_blocking(move || Sieve::new(&plan, before).sift(cells)), total, next }
+    };
+    let mut next = first.next.clone();
+    // The other side goes only when it has failed, and tells why itself.
+    let _ = sender.send(sift(first)).await;
+    while let Some(place) = next
+        && let Ok(room) = sender.reserve().await
+    {
+        let page = place.fetch(api, &plan.layout).await?;
+        next = page.next.clone();
+        room.send(sift(page));
+    }
+    Ok(())
 }
