@@ -1,6 +1,8 @@
 //! Measures the `leadwire` binary through its public interface, beside Node-RED. Start it with `tests/bench/run`.
 
 mod client;
+mod event_log;
+mod export;
 mod history;
 mod leadwire;
 mod loops;
@@ -8,6 +10,7 @@ mod outage;
 mod people;
 mod process;
 mod relay;
+mod reshape;
 mod salesforce;
 mod sink;
 mod table;
@@ -29,7 +32,7 @@ struct Options {
     /// What to measure.
     #[arg(long, value_delimiter = ',', default_value = "w1,salesforce,people,outage")]
     parts: Vec<Part>,
-    /// How many rounds of W1 each median is taken from.
+    /// How many rounds of W1 and of the export each median is taken from.
     #[arg(long, default_value_t = 3, value_parser = value_parser!(u64).range(1..=20))]
     rounds: u64,
     /// How long the load lasts in each round.
@@ -41,6 +44,21 @@ struct Options {
     /// How many runs the history grows to.
     #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1000..))]
     history_runs: u64,
+    /// How many rows the export has.
+    #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1..=5_000_000))]
+    export_rows: u64,
+    /// How many rows go through the table steps.
+    #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(u64).range(100..=20_000_000))]
+    table_rows: u64,
+    /// How many rows the event log has.
+    #[arg(long, default_value_t = 20_000_000, value_parser = value_parser!(u64).range(1..=100_000_000))]
+    log_rows: u64,
+    /// A throwaway PostgreSQL database for the export.
+    #[arg(long)]
+    postgres: Option<String>,
+    /// A Python with simple-salesforce and psycopg.
+    #[arg(long, default_value = "python3")]
+    python: PathBuf,
     /// Leave out Node-RED.
     #[arg(long)]
     no_node_red: bool,
@@ -74,6 +92,12 @@ enum Part {
     Waiting,
     /// Loops of 1,000 and of 10,000 rounds.
     Loops,
+    /// A million rows through each table step.
+    Tables,
+    /// A million rows from Salesforce to PostgreSQL, beside a Python script.
+    Export,
+    /// A large org's event log of one day, converted and uploaded to a dataset.
+    EventLog,
 }
 
 impl Options {
@@ -98,12 +122,15 @@ async fn measure(options: &Options, table: &mut Table) -> Result<()> {
     for part in &options.parts {
         match part {
             Part::W1 => w1::measure(options, table).await?,
-            Part::Salesforce | Part::People | Part::Waiting | Part::Loops | Part::History if options.no_leadwire => {}
+            Part::Salesforce | Part::People | Part::Waiting | Part::Loops | Part::Tables | Part::History if options.no_leadwire => {}
             Part::Salesforce => salesforce::measure(options, table).await?,
             Part::People => people::measure(options, table).await?,
             Part::History => history::measure(options, table).await?,
             Part::Waiting => waiting::measure(options, table).await?,
             Part::Loops => loops::measure(options, table).await?,
+            Part::Export => export::measure(options, table).await?,
+            Part::Tables => reshape::measure(options, table).await?,
+            Part::EventLog => event_log::measure(options, table).await?,
             Part::Outage => outage::measure(options, table).await?,
         }
     }

@@ -66,7 +66,7 @@ pub async fn publish(leadwire: &Leadwire, org: &Org, action: &str, fields: &[&st
 }
 
 pub struct Org {
-    url: String,
+    pub url: String,
     client: Client,
     _process: Process,
 }
