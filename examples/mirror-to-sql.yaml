@@ -3,7 +3,7 @@ name: Mirror Salesforce in a SQL database
 trigger:
   use: salesforce.objects_changed
   connection: crm
-  with: { objects: [Account, Contact, Lead, Opportunity] }
+  with: { objects: [Account, Contact, Lead, Opportunity], refresh_at: "02:00", timezone: America/New_York }
 steps:
   - id: export
     name: Read what the mirror lacks

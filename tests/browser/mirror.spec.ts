@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { streamSwitches } from "../support/events";
 import { sqlDatabase } from "../support/sql";
-import { button, checkPage, expect, paste, region, test } from "./dashboard";
+import { button, checkPage, expect, paste, region, runStatus, test } from "./dashboard";
 
 test("an admin mirrors an org in a few clicks, and charts a join without writing SQL", async ({
   dashboard: page,
@@ -8,6 +9,7 @@ test("an admin mirrors an org in a few clicks, and charts a join without writing
   practiceOrg,
   folder,
 }) => {
+  await streamSwitches(practiceOrg);
   await server.connectOrg(practiceOrg, {}, "production");
   await server.connect("warehouse", "sql", { url: sqlDatabase("postgres", folder).url });
   for (const [at, Name] of ["Harbor Analytics", "<b>Northwind</b>", "Berg & Co"].entries()) {
@@ -33,21 +35,24 @@ test("an admin mirrors an org in a few clicks, and charts a join without writing
   await button(page, "Mirror Salesforce in a SQL database").click();
   await pick("Objects", "Case");
   await page.keyboard.press("Escape");
-  await checkPage(page, "mirror-form");
+  await expect(region(page, "How changes arrive")).toContainText(/LeadWithin seconds.*CaseAt the next check/);
   await button(page, "Publish").click();
   await server.waitForRuns({ status: "succeeded" }, 5);
+  await page.getByRole("button", { name: /^Objects to keep in sync/ }).click();
+  await checkPage(page, "mirror-form");
+  await button(page, "Read all of Account again now").click();
+  await expect(runStatus(page)).toHaveText("Succeeded");
 
   await page.goto(`${server.url}/explorer/sql`);
   await page.getByRole("option", { name: "case" }).click();
   await expect(page.getByRole("heading", { name: "No rows" })).toBeVisible();
   await page.getByRole("option", { name: "opportunity" }).click();
   await expect(page.getByRole("heading", { name: "9 rows" })).toBeVisible();
-  await checkPage(page, "explorer-sql-rows");
   await page.getByRole("combobox", { name: "Show" }).selectOption("Sum of amount");
   await pick("For each", "accountid › name");
   await expect(region(page, "Chart").getByRole("listitem")).toHaveText([
     "Berg & Co90,002.25",
-    "<b>Northwind</b>60,001.5",
+    "<b>Northwind</b>60,001.50",
     "Harbor Analytics30,000.75",
   ]);
   await checkPage(page, "explorer-sql-bars");

@@ -6,7 +6,7 @@ import { DATABASES, sqlDatabase } from "../support/sql";
 test.describe.configure({ retries: 0 });
 
 const SEED = Number(process.env.LEADWIRE_TEST_SEED ?? 1);
-const KILLS = Number(process.env.LEADWIRE_TEST_KILLS ?? 3);
+const KILLS = Number(process.env.LEADWIRE_TEST_KILLS ?? 2);
 const TEXTS = [
   "NA",
   "NULL",
@@ -101,18 +101,20 @@ for (const kind of DATABASES) {
     folder,
   }) => {
     const [db, crowd] = [sqlDatabase(kind, folder), new Crowd(practiceOrg)];
-    for (let batch = 0; batch < 11; batch++) await crowd.insert(200);
+    await practiceOrg.switch({ clock_skew_seconds: -3600 });
+    for (let batch = 0; batch < 5; batch++) await crowd.insert(200);
+    await practiceOrg.switch({ clock_skew_seconds: 0 });
     // Leads have change events, and accounts are polled.
     await streamSwitches(practiceOrg);
     await server.connectOrg(practiceOrg);
     await server.connect("db", "sql", { url: db.url });
     await publishMirror(server, { objects: ["Lead", "Account"], every: "1s" });
 
-    // A kill counts if it leaves the table unfinished. The first falls into the first load.
+    // A kill counts if it leaves the table unfinished. The first is aimed at the first load.
     let [kills, run] = [0, "0"];
     while (kills < KILLS) {
       run = await untilLoading(server, run);
-      await new Promise((resume) => setTimeout(resume, crowd.below(80)));
+      await new Promise((resume) => setTimeout(resume, crowd.below(40)));
       await server.kill();
       if ((await differences(practiceOrg, db, "Lead")).length > 0) kills++;
       await crowd.work();

@@ -1,6 +1,7 @@
-import { expectHealth, nextReport, streamSwitches } from "../support/events";
+import { expectHealth, nextReport, streamSwitches, streamZap } from "../support/events";
 import { insertLeads, lead } from "../support/export";
 import { test as base, expect, type Server } from "../support/fixtures";
+import { signIn } from "../support/jsforce";
 import { expectMirrored, publishMirror } from "../support/mirror";
 import { DATABASES, type SqlDatabase, sqlDatabase } from "../support/sql";
 
@@ -68,6 +69,30 @@ test("five quiet objects share one call and start no run", async ({ server, prac
   expect(db.rows("SELECT Colour__c FROM lead")).toEqual([{ colour__c: "teal" }]);
 });
 
+test("when API calls run short it leaves them to other zaps, and says so", async ({
+  server,
+  practiceOrg,
+  db,
+}) => {
+  await streamSwitches(practiceOrg);
+  await practiceOrg.switch({ daily_limit: 200 });
+  const other = await signIn(practiceOrg.url);
+  await Promise.all(Array.from({ length: 120 }, () => other.query("SELECT Id FROM Lead")));
+  await publishMirror(server, { objects: ["Lead"], every: "1s" });
+  await succeeded(server, 1);
+  await expectHealth(server, "mirror").toMatchObject({
+    message: expect.stringContaining("every 30 minutes"),
+  });
+
+  await practiceOrg.insert("Lead", lead("Later"));
+  await streamZap(server, "other", "record_created", { object: "Account", every: "1s" });
+  await nextReport(server, "other");
+  await nextReport(server, "other");
+  expect(await server.runs({ zap: "mirror" })).toHaveLength(1);
+  await server.ok("POST", "/zaps/mirror/run", {});
+  await expectMirrored(practiceOrg, db);
+});
+
 test("polling finds a second edit under the same stamp", async ({ server, practiceOrg, db }) => {
   await practiceOrg.switch({ clock_stopped_at: new Date().toISOString() });
   const { id } = await practiceOrg.insert("Lead", lead("First"));
@@ -75,6 +100,30 @@ test("polling finds a second edit under the same stamp", async ({ server, practi
   await expectMirrored(practiceOrg, db);
   await practiceOrg.edit("Lead", id, { LastName: "Second" });
   await expectMirrored(practiceOrg, db);
+});
+
+test("polling finds a record that commits minutes after its stamp", async ({ server, practiceOrg, db }) => {
+  await publishMirror(server, { objects: ["Lead"], by: "polling", every: "1s" });
+  await succeeded(server, 1);
+  await practiceOrg.switch({ clock_skew_seconds: -600 });
+  await practiceOrg.insert("Lead", lead("Late"));
+  await practiceOrg.switch({ clock_skew_seconds: 0 });
+  await expectMirrored(practiceOrg, db);
+});
+
+test("a zap that skips overlapping events still has a run for each object", async ({
+  server,
+  practiceOrg,
+}) => {
+  await server.connectOrg(practiceOrg);
+  const trigger = {
+    use: "salesforce.objects_changed",
+    connection: "crm",
+    with: { objects: ["Lead", "Case"] },
+  };
+  const steps = [{ use: "set", with: { values: { object: "{{ trigger.object }}" } } }];
+  await server.publish("skips", { name: "Skips", overlap: "skip", trigger, steps });
+  await succeeded(server, 2);
 });
 
 test("changes during a long run wait for it, and then share one", async ({ server, practiceOrg, db }) => {
@@ -92,7 +141,9 @@ test("changes during a long run wait for it, and then share one", async ({ serve
     await practiceOrg.edit("Lead", id, { LastName });
     await expectMirrored(practiceOrg, db);
   }
-  expect(await practiceOrg.control("GET", "/events")).toMatchObject({ subscriptions: ["/data/LeadChangeEvent"] });
+  expect(await practiceOrg.control("GET", "/events")).toMatchObject({
+    subscriptions: ["/data/LeadChangeEvent"],
+  });
   await server.kill();
   await server.start();
   expect(await server.ok("POST", "/zaps/slow/run", {})).toMatchObject({ runs: [] });
@@ -128,13 +179,20 @@ test("after a pause it catches up, and an object that is added is loaded", async
   await expectMirrored(practiceOrg, db, "Account");
 });
 
-test("a list of objects that is empty or has one twice is refused", async ({ server }) => {
-  async function problems(objects: string[]) {
-    const trigger = { use: "salesforce.objects_changed", connection: "crm", with: { objects } };
+test("settings that cannot work are refused", async ({ server }) => {
+  async function problems(objects: string[], more = {}) {
+    const trigger = { use: "salesforce.objects_changed", connection: "crm", with: { objects, ...more } };
     const saved = await server.ok("PUT", "/zaps/mirror", { name: "Mirror", trigger, steps: [] });
     return saved.problems.filter(({ pointer }) => pointer.startsWith("/trigger/with"));
   }
   expect(await problems([])).toMatchObject([{ pointer: "/trigger/with/objects" }]);
+  for (const [setting, more] of [
+    ["refresh_at", { refresh_at: "noonish" }],
+    ["refresh_at", { refresh_at: "02:00", refresh_every: "6h" }],
+    ["timezone", { refresh_at: "02:00", timezone: "Berlin" }],
+  ] as const) {
+    expect(await problems(["Lead"], more)).toMatchObject([{ pointer: `/trigger/with/${setting}` }]);
+  }
   expect(await problems(["Lead", " lead"])).toMatchObject([
     { pointer: "/trigger/with/objects/1", message: "lead is in the list twice." },
   ]);

@@ -32,8 +32,16 @@ pub struct Salesforce {
 impl Connection for Salesforce {
     const KEY: &'static str = "salesforce";
     const TITLE: &'static str = "Salesforce";
-    const QUERIES: &'static [&'static str] =
-        &["objects", "fields", "records", "owners", "soql", "permission_holders", "permissions"];
+    const QUERIES: &'static [&'static str] = &[
+        "objects",
+        "fields",
+        "records",
+        "owners",
+        "soql",
+        "permission_holders",
+        "permissions",
+        "change_events",
+    ];
 
     type Settings = Settings;
 
@@ -93,6 +101,7 @@ impl Connection for Salesforce {
             "fields" => queries::fields(self, &params).await,
             "records" => forms::records(self, &params).await,
             "owners" => crate::owners::owners(self, &params).await,
+            "change_events" => crate::mirror::change_events(self, &params).await,
             "soql" => explore::soql(self, &params).await,
             "permission_holders" => explore::permission_holders(self, &params).await,
             "permissions" => explore::permissions(self, &params).await,

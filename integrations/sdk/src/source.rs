@@ -20,6 +20,11 @@ pub trait Source: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Its events are moments, not data. So a pause drops the cursor and builds no backlog, and
     /// by default an event is skipped while the zap's last run is unfinished.
     const TICKS: bool = false;
+    /// A later event supersedes an earlier one, so by default the zap's runs go one at a time, in order.
+    const QUEUES: bool = false;
+    /// It holds events back while their runs are unfinished, and gives each only once. So where its zap
+    /// would skip an event, that waits its turn.
+    const PACES_ITSELF: bool = false;
     /// It may see what its own zap writes, so the engine keeps that for [`Outlet::own_writes`].
     const SEES_WRITES: bool = false;
 

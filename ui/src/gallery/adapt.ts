@@ -13,6 +13,7 @@ const OWN_SETTINGS: Record<string, Settings | undefined> = {
   delay: { timezone: browserZone() },
   digest: { timezone: browserZone() },
   round_robin: { owners: undefined },
+  "salesforce.objects_changed": { timezone: browserZone() },
   "schedule.tick": { timezone: browserZone() },
 };
 

@@ -4,6 +4,7 @@ import type { Settings, TriggerDocument } from "../api/document";
 import { NarrowMail } from "./email/NarrowMail";
 
 const FieldRules = lazy(() => import("./email/rules/FieldRules"));
+const MirroredObjects = lazy(() => import("./salesforce/mirror/MirroredObjects"));
 
 export interface AdviceProps {
   trigger: TriggerDocument;
@@ -19,5 +20,10 @@ export function TriggerAdvice(props: AdviceProps): ReactNode {
 
 /** The settings that an integration draws itself, below its trigger's form. */
 export function TriggerTools({ use }: { use: string }): ReactNode {
-  return <Suspense>{use === "email.received" && <FieldRules />}</Suspense>;
+  return (
+    <Suspense>
+      {use === "email.received" && <FieldRules />}
+      {use === "salesforce.objects_changed" && <MirroredObjects />}
+    </Suspense>
+  );
 }

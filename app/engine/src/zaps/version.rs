@@ -95,11 +95,16 @@ impl Engine {
         let catalog = Offered { registry: &self.registry, connections: None };
         let zap = Zap::compile(&revealed.document, &catalog).map_err(Error::Invalid)?;
         let trigger = self.registry.triggers[zap.trigger().uses.as_str()].clone();
-        let (hook, ticks) = match &trigger.handler {
-            Trigger::Hook(open) => (Some(open(&zap.trigger().with).map_err(Error::Upstream)?), false),
-            Trigger::Source(source) => (None, source.ticks()),
+        let (hook, usual_overlap) = match &trigger.handler {
+            Trigger::Hook(open) => (Some(open(&zap.trigger().with).map_err(Error::Upstream)?), Overlap::Allow),
+            Trigger::Source(source) if source.ticks() => (None, Overlap::Skip),
+            Trigger::Source(source) if source.queues() => (None, Overlap::Queue),
+            Trigger::Source(_) => (None, Overlap::Allow),
         };
-        let overlap = document.overlap.unwrap_or(if ticks { Overlap::Skip } else { Overlap::Allow });
+        let overlap = match (document.overlap, &trigger.handler) {
+            (Some(Overlap::Skip), Trigger::Source(source)) if source.paces_itself() => Overlap::Queue,
+            (chosen, _) => chosen.unwrap_or(usual_overlap),
+        };
         let (zap, secrets) = (Arc::new(zap), revealed.secrets);
         let version = Arc::new(Version {
             zap_id,

@@ -50,6 +50,13 @@ impl Api {
         Some(Allowance { reading, share, is_spent })
     }
 
+    /// Three quarters of the share are used, so work that can be put off should be.
+    pub fn is_scarce(&self) -> bool {
+        self.allowance().is_some_and(|Allowance { reading, share, .. }| {
+            reading.used as f64 * 100.0 >= reading.limit as f64 * f64::from(share) * 0.75
+        })
+    }
+
     fn is_spent(&self) -> bool {
         self.allowance().is_some_and(|allowance| allowance.is_spent)
     }

@@ -16,7 +16,7 @@ use leadwire_sdk::App;
 
 pub use self::{
     changes::change_channel,
-    cometd::{NEW_EVENTS, Subscription},
+    cometd::{CHANNEL_REFUSED, NEW_EVENTS, Subscription},
 };
 
 pub fn register(app: &mut App) {

@@ -5,35 +5,40 @@
 
 mod listen;
 mod probe;
+mod refresh;
 mod schedule;
 mod track;
 mod watch;
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc};
 
 use leadwire_sdk::{Draft, Event, Failure, Outcome, Resolved, Source, SourceContext, Span, Watcher, choices};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub use self::listen::change_events;
+use self::refresh::Refresh;
 use crate::{
-    Salesforce, forms,
+    Salesforce,
+    describe::Freshness,
+    forms,
     polls::{Every, check_every},
 };
 
 const MAX_OBJECTS: usize = 200;
-const USUAL_REFRESH: Duration = Duration::from_secs(24 * 3600);
 
-/// Keeps a copy up to date. It starts a run for each object at first, then whenever its records have changed, and now and then to read all of it again.
+/// Keeps a copy up to date. It starts a run for each object at first, again whenever its records have changed,
+/// and now and then to read all of it afresh.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ObjectsChanged {
     /// The kinds of record to copy. You can add more at any time.
     #[schemars(title = "Objects", extend("x-dynamic" = [], "x-in-yaml" = "Their API names."))]
     objects: Vec<String>,
-    /// Changes arrive within seconds for the objects that are selected in Setup, under Change Data Capture.
+    /// Change events arrive within seconds, and count against the org's daily event deliveries.
     #[serde(default)]
-    #[schemars(title = "Notice changes by", extend("default" = "events", "x-choices" = choices(WAYS)))]
+    #[schemars(title = "Learn of changes by", extend("default" = "events", "x-choices" = choices(WAYS)))]
     by: Way,
     /// How often to ask about the objects without change events. Five objects share one API call.
     #[serde(default)]
@@ -41,6 +46,12 @@ pub struct ObjectsChanged {
     /// Reading all records again brings formulas up to date, and repairs whatever differs.
     #[schemars(title = "Refresh every", extend("default" = "1d"))]
     refresh_every: Option<Span>,
+    /// A quiet time of day for it. Without one, it is counted from the first load.
+    #[schemars(title = "Refresh at", extend("format" = "time"))]
+    refresh_at: Option<String>,
+    /// The time zone of that time. Without it, UTC.
+    #[schemars(title = "Time zone", extend("format" = "time-zone"))]
+    timezone: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -51,8 +62,7 @@ enum Way {
     Polling,
 }
 
-const WAYS: [(&str, &str); 2] =
-    [("events", "Change events, and checking where there are none"), ("polling", "Checking only")];
+const WAYS: [(&str, &str); 2] = [("events", "Change events, or else checking"), ("polling", "Checking only")];
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Behind {
@@ -82,15 +92,12 @@ impl ObjectsChanged {
     fn objects(&self) -> impl Iterator<Item = &str> {
         self.objects.iter().map(|object| object.trim())
     }
-
-    fn refresh_every(&self) -> Duration {
-        self.refresh_every.map_or(USUAL_REFRESH, |span| span.duration)
-    }
 }
 
 impl Source for ObjectsChanged {
     const KEY: &'static str = "salesforce.objects_changed";
     const TITLE: &'static str = "Objects to keep in sync";
+    const PACES_ITSELF: bool = true;
 
     type Client = Salesforce;
     type Output = Behind;
@@ -100,7 +107,7 @@ impl Source for ObjectsChanged {
         let mut resolved = forms::resolve(salesforce, &only_objects, forms::Purpose::Find, None).await?;
         let mut items = resolved.remove(0).1;
         // Histories and shares are not offered, but they work.
-        let all = salesforce.describes.list(&salesforce.api, crate::describe::Freshness::Cached).await?;
+        let all = salesforce.describes.list(&salesforce.api, Freshness::Cached).await?;
         let is_typed =
             |name: &&String| draft.with["objects"].as_array().is_some_and(|all| all.contains(&json!(name)));
         items["x-unlisted"] =
@@ -123,7 +130,7 @@ impl Source for ObjectsChanged {
                 return refuse(format!("{object} is in the list twice."));
             }
         }
-        check_every(self.every.duration())
+        Refresh::of(self).and(check_every(self.every.duration()))
     }
 
     /// The mirrors of one org share their subscriptions and their calls.

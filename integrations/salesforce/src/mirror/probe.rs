@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     hash::{DefaultHasher, Hash, Hasher},
-    sync::atomic::Ordering::Relaxed,
+    sync::{Arc, atomic::Ordering::Relaxed},
     time::Duration,
 };
 
@@ -11,7 +11,10 @@ use jiff::{SignedDuration, Timestamp};
 use leadwire_sdk::{Failure, FailureClass, Health, Outcome};
 use tokio::time::{Instant, sleep};
 
-use super::watch::{Watch, Watched};
+use super::{
+    track::SPARINGLY,
+    watch::{Watch, Watched},
+};
 use crate::{
     api::{MAX_QUERIES, Page},
     describe::Object,
@@ -25,6 +28,8 @@ const GATHERING: Duration = Duration::from_millis(200);
 const MOST_SAVES: usize = 2000;
 /// Stamps have whole seconds, so a record with one this young may be saved again under it.
 const YOUNG: SignedDuration = SignedDuration::from_secs(2);
+const SLOWED: &str = "The org is running short of its daily API calls. Until it has more, changes are copied only every \
+                      30 minutes, which leaves the calls to other zaps.";
 
 struct Probe<'a> {
     object: &'a Watched<'a>,
@@ -53,7 +58,8 @@ pub async fn forever(watch: &Watch<'_>) {
             () = watch.resubscribed.notified() => false,
         };
         sleep(GATHERING).await;
-        let due = probes.iter_mut().filter_map(|probe| probe.is_due(is_round).then_some(probe));
+        let is_scarce = watch.salesforce.api.is_scarce();
+        let due = probes.iter_mut().filter_map(|probe| probe.is_due(is_round, is_scarce).then_some(probe));
         // One that fails must not take four others with it.
         let (mut sound, mut failing): (Vec<_>, Vec<_>) = due.partition(|probe| probe.problem.is_none());
         let groups: Vec<_> = sound.chunks_mut(MAX_QUERIES).chain(failing.chunks_mut(1)).collect();
@@ -104,17 +110,20 @@ async fn ask(watch: &Watch<'_>, group: &mut [&mut Probe<'_>]) -> Outcome<()> {
     Ok(())
 }
 
-fn index_of(object: &std::sync::Arc<Object>) -> Outcome<Index> {
+fn index_of(object: &Arc<Object>) -> Outcome<Index> {
     Index::of(object).ok_or_else(|| {
         Failure::invalid("/objects", format!("Salesforce does not say when {} records change.", object.label))
     })
 }
 
 impl Probe<'_> {
-    fn is_due(&self, is_round: bool) -> bool {
-        let is_covered = self.object.is_subscribed.load(Relaxed)
-            && self.problem.is_none()
-            && self.last.as_ref().is_some_and(|last| last.asked.elapsed() < WHILE_SUBSCRIBED);
+    fn is_due(&self, is_round: bool, is_scarce: bool) -> bool {
+        let age = self.last.as_ref().map_or(Duration::MAX, |last| last.asked.elapsed());
+        if is_scarce && age < SPARINGLY {
+            return false;
+        }
+        let is_covered =
+            self.object.is_subscribed.load(Relaxed) && self.problem.is_none() && age < WHILE_SUBSCRIBED;
         self.object.has_gap.swap(false, Relaxed) || (is_round && !is_covered)
     }
 
@@ -143,8 +152,8 @@ fn report(watch: &Watch<'_>, probes: &[Probe<'_>]) {
         let is_own = |probe: &&Probe<'_>| {
             zap.settings.objects().any(|name| name.eq_ignore_ascii_case(probe.object.name))
         };
-        let problem = probes.iter().filter(is_own).find_map(|probe| probe.problem.as_ref());
-        zap.outlet
-            .report(problem.map_or(Health::Working, |failure| Health::Failing(failure.message.clone())));
+        let problem = probes.iter().filter(is_own).find_map(|probe| Some(&*probe.problem.as_ref()?.message));
+        let problem = problem.or(watch.salesforce.api.is_scarce().then_some(SLOWED));
+        zap.outlet.report(problem.map_or(Health::Working, |message| Health::Failing(message.into())));
     }
 }

@@ -7,7 +7,7 @@ use leadwire_sdk::{Cursor, Event, Outcome, Watcher};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Behind, Mode, ObjectsChanged, track::Track};
+use super::{Behind, Mode, ObjectsChanged, Refresh, track::Track};
 
 /// How often to see whether the run has ended that the next one waits for.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Schedule<'a> {
     zap: &'a Watcher<ObjectsChanged>,
     objects: Vec<Mirrored<'a>>,
+    refresh: Refresh,
     stored: Option<Value>,
 }
 
@@ -33,7 +34,7 @@ struct Run {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn resume(zap: &'a Watcher<ObjectsChanged>) -> Self {
+    pub fn resume(zap: &'a Watcher<ObjectsChanged>) -> Outcome<Self> {
         let known =
             zap.cursor.as_ref().and_then(|cursor| BTreeMap::<String, Timestamp>::deserialize(cursor).ok());
         let (known, now) = (known.unwrap_or_default(), Timestamp::now());
@@ -42,7 +43,8 @@ impl<'a> Schedule<'a> {
             track: Track::new(zap.settings.every.duration()),
             refreshed: known.get(&name.to_lowercase()).map_or(now, |refreshed| now.min(*refreshed)),
         };
-        Self { zap, objects: zap.settings.objects().map(mirrored).collect(), stored: zap.cursor.clone() }
+        let objects = zap.settings.objects().map(mirrored).collect();
+        Ok(Self { zap, objects, refresh: Refresh::of(&zap.settings)?, stored: zap.cursor.clone() })
     }
 
     pub fn note_change(&mut self, name: &str) {
@@ -51,12 +53,14 @@ impl<'a> Schedule<'a> {
     }
 
     /// Gives the time at which to call it again. With `is_asked`, every object is due.
-    pub async fn start_due(&mut self, is_asked: bool) -> Outcome<Timestamp> {
+    pub async fn start_due(&mut self, is_asked: bool, is_scarce: bool) -> Outcome<Timestamp> {
         let (now, mut events) = (Timestamp::now(), Vec::new());
-        if is_asked || self.next_due() <= now {
+        if is_asked || self.next_due(is_scarce) <= now {
             let runs = self.runs(now).await?;
             events.extend(self.start_refresh(&runs, now));
-            events.extend(self.objects.iter_mut().filter_map(|object| object.start(&runs, now, is_asked)));
+            events.extend(
+                self.objects.iter_mut().filter_map(|object| object.start(&runs, now, is_asked, is_scarce)),
+            );
         }
         let refreshed = self.objects.iter().map(|object| (object.name.to_lowercase(), object.refreshed));
         let position = json!(BTreeMap::from_iter(refreshed));
@@ -64,20 +68,19 @@ impl<'a> Schedule<'a> {
             self.stored = Some(position.clone());
             self.zap.outlet.deliver(events, Cursor { position, rescan_from: None }).await?;
         }
-        Ok(Some(self.next_due()).filter(|due| *due > now).unwrap_or(now + PATIENCE))
+        Ok(Some(self.next_due(is_scarce)).filter(|due| *due > now).unwrap_or(now + PATIENCE))
     }
 
-    fn next_due(&self) -> Timestamp {
-        let times = self.objects.iter().flat_map(|object| [object.track.due(), self.refresh_due(object)]);
+    fn next_due(&self, is_scarce: bool) -> Timestamp {
+        let times = self
+            .objects
+            .iter()
+            .flat_map(|object| [object.track.due(is_scarce), self.refresh.after(object.refreshed)]);
         times.flatten().min().unwrap_or(Timestamp::MAX)
     }
 
-    fn refresh_due(&self, object: &Mirrored<'_>) -> Option<Timestamp> {
-        object.refreshed.checked_add(self.zap.settings.refresh_every()).ok()
-    }
-
     async fn runs(&self, now: Timestamp) -> Outcome<Vec<Run>> {
-        let since = self.objects.iter().filter_map(|object| object.track.started).min().unwrap_or(now);
+        let since = self.objects.iter().filter_map(|object| object.track.open_since()).min().unwrap_or(now);
         let runs = self.zap.outlet.open_runs(since).await?.into_iter().filter_map(|run| {
             let behind = Behind::deserialize(&run.trigger).ok()?;
             Some(Run { behind, started: run.started, failed_at: run.failed_at })
@@ -93,7 +96,7 @@ impl<'a> Schedule<'a> {
         }
         let idle =
             self.objects.iter().enumerate().filter(|(_, object)| !unfinished().any(|run| object.has(run)));
-        let due = idle.filter_map(|(index, object)| Some((self.refresh_due(object)?, index)));
+        let due = idle.filter_map(|(index, object)| Some((self.refresh.after(object.refreshed)?, index)));
         let (_, index) = due.min().filter(|(due, _)| *due <= now)?;
         self.objects[index].refreshed = now;
         Some(Behind::event(self.objects[index].name, Mode::Full))
@@ -105,7 +108,7 @@ impl Mirrored<'_> {
         run.behind.object.eq_ignore_ascii_case(self.name)
     }
 
-    fn start(&mut self, runs: &[Run], now: Timestamp, is_asked: bool) -> Option<Event> {
+    fn start(&mut self, runs: &[Run], now: Timestamp, is_asked: bool, is_scarce: bool) -> Option<Event> {
         let own: Vec<&Run> =
             runs.iter().filter(|run| self.has(run) && run.behind.mode != Mode::Full).collect();
         if is_asked {
@@ -114,11 +117,11 @@ impl Mirrored<'_> {
         if own.iter().any(|run| run.failed_at.is_none()) {
             return None;
         }
-        if let Some(started) = self.track.started {
+        if let Some(started) = self.track.open_since() {
             let latest = own.iter().filter(|run| run.started >= started);
             self.track.end(latest.filter_map(|run| run.failed_at).max());
         }
-        self.track.due().filter(|due| is_asked || *due <= now)?;
+        self.track.due(is_scarce).filter(|due| is_asked || *due <= now)?;
         self.track.start(now);
         Some(Behind::event(self.name, Mode::Incremental))
     }

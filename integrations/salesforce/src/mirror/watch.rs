@@ -25,7 +25,7 @@ pub struct Watch<'a> {
     pub objects: Vec<Watched<'a>>,
     /// The most eager zap's interval.
     pub every: Duration,
-    /// A subscription has begun or ended.
+    /// A subscription has begun.
     pub resubscribed: Notify,
     changed: Notify,
 }
@@ -81,7 +81,7 @@ impl<'a> Watch<'a> {
     }
 
     async fn start_runs(&self, mut checks: UnboundedReceiver<Check>) -> Outcome<()> {
-        let mut schedules: Vec<Schedule<'_>> = self.zaps.iter().map(Schedule::resume).collect();
+        let mut schedules = self.zaps.iter().map(Schedule::resume).collect::<Outcome<Vec<_>>>()?;
         let mut check: Option<Check> = None;
         loop {
             for object in self.objects.iter().filter(|object| object.has_changed.swap(false, Relaxed)) {
@@ -89,7 +89,7 @@ impl<'a> Watch<'a> {
             }
             let mut wake = Timestamp::now() + LONGEST_SLEEP;
             for schedule in &mut schedules {
-                wake = wake.min(schedule.start_due(check.is_some()).await?);
+                wake = wake.min(schedule.start_due(check.is_some(), self.salesforce.api.is_scarce()).await?);
             }
             drop(check.take().map(|check| check.send(Ok(()))));
             tokio::select! {

@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::AnyClient;
-use crate::{HourlyCeiling, 
-    Delivery, Draft, Event, Hook, HookRequest, Outcome, Refusal, Resolved, Source, SourceContext, Watcher,
-    decode,
+use crate::{
+    Delivery, Draft, Event, Hook, HookRequest, HourlyCeiling, Outcome, Refusal, Resolved, Source,
+    SourceContext, Watcher, decode,
 };
 
 pub enum Trigger {
@@ -40,6 +40,8 @@ impl<H: Hook> AnyHook for H {
 /// See [`Source`] for what each method means. Those that are given a `with` check it.
 pub trait AnySource: Send + Sync {
     fn ticks(&self) -> bool;
+    fn queues(&self) -> bool;
+    fn paces_itself(&self) -> bool;
     fn sees_writes(&self) -> bool;
     fn shared_place(&self, with: &Value) -> Option<String>;
     fn flood_limit(&self, with: &Value) -> Option<usize>;
@@ -69,6 +71,14 @@ fn checked<S: Source>(with: &Value) -> Outcome<S> {
 impl<S: Source> AnySource for SourceOf<S> {
     fn ticks(&self) -> bool {
         S::TICKS
+    }
+
+    fn queues(&self) -> bool {
+        S::QUEUES
+    }
+
+    fn paces_itself(&self) -> bool {
+        S::PACES_ITSELF
     }
 
     fn sees_writes(&self) -> bool {

@@ -16,7 +16,15 @@ import { ChoiceControl } from "./ChoiceControl";
 import type { FixedProps } from "./control";
 import { LookupControl } from "./LookupControl";
 import { BooleanControl, PlainControl, SecretControl } from "./simple";
-import { DateControl, DateTimeControl, DurationControl, SIMPLE_DURATION, SIMPLE_INSTANT } from "./times";
+import {
+  DateControl,
+  DateTimeControl,
+  DurationControl,
+  SIMPLE_DURATION,
+  SIMPLE_INSTANT,
+  TimeControl,
+  ZoneControl,
+} from "./times";
 
 interface Props extends FixedProps {
   /** It may take fields. */
@@ -37,6 +45,8 @@ function fixedControlFor(schema: Schema, value: unknown): ((props: FixedProps) =
   if (typeOf(schema) === "boolean") return BooleanControl;
   if (schema.format === "span" && fits(SIMPLE_DURATION)) return DurationControl;
   if (schema.format === "date" && fits(/^\d{4}-\d\d-\d\d$/)) return DateControl;
+  if (schema.format === "time" && fits(/^\d\d:\d\d$/)) return TimeControl;
+  if (schema.format === "time-zone") return ZoneControl;
   if (schema.format === "date-time" && fits(SIMPLE_INSTANT)) return DateTimeControl;
   return undefined;
 }

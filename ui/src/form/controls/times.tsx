@@ -3,6 +3,8 @@ import { type ReactNode, useState } from "react";
 import { Select } from "../../components/fields";
 import { browserZone, fromWallClock, toWallClock } from "../../lib/time";
 import { textOf } from "../values";
+import type { Schema } from "../schema";
+import { ChoiceControl } from "./ChoiceControl";
 import type { FixedProps } from "./control";
 
 const UNITS = { s: "seconds", m: "minutes", h: "hours", d: "days", w: "weeks" };
@@ -49,6 +51,26 @@ export function DateControl({ control, value, onChange }: FixedProps): ReactNode
       onChange={({ target }) => onChange(target.value || undefined)}
     />
   );
+}
+
+export function TimeControl({ control, value, onChange }: FixedProps): ReactNode {
+  return (
+    <input
+      {...control}
+      type="time"
+      value={textOf(value)}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    />
+  );
+}
+
+export function zoneSchema(): Schema {
+  const zones = new Set([browserZone(), "UTC", ...Intl.supportedValuesOf("timeZone")]);
+  return { default: "UTC", "x-choices": [...zones].map((value) => ({ value, label: value })) };
+}
+
+export function ZoneControl(props: FixedProps): ReactNode {
+  return <ChoiceControl {...props} schema={zoneSchema()} />;
 }
 
 /** Those instants that the picker shows in full: with a zone, and to the minute. */

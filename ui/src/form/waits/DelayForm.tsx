@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from "react";
 
 import { Checkbox, Select } from "../../components/fields";
-import { Line, zoneSchema } from "../../integrations/schedule/ScheduleForm";
+import { Line } from "../../integrations/schedule/ScheduleForm";
+import { zoneSchema } from "../controls/times";
 import { browserZone } from "../../lib/time";
 import { useStep } from "../context";
 import { Row } from "../Row";

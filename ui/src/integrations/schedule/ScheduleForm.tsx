@@ -3,8 +3,8 @@ import { type ReactNode, useId, useState } from "react";
 import type { Settings } from "../../api/document";
 import { Select } from "../../components/fields";
 import { useStep } from "../../form/context";
+import { zoneSchema } from "../../form/controls/times";
 import { Row } from "../../form/Row";
-import type { Schema } from "../../form/schema";
 import { Strays } from "../../form/SchemaForm";
 import { textOf } from "../../form/values";
 import { browserZone } from "../../lib/time";
@@ -13,11 +13,6 @@ import { NextRuns } from "./NextRuns";
 import { cronOf, type Plan, planFor, readPlan, type Repeat, REPEATS } from "./plan";
 
 const DATES = Array.from({ length: 31 }, (_, index) => ({ value: `${index + 1}`, label: `${index + 1}` }));
-
-export function zoneSchema(): Schema {
-  const zones = new Set([browserZone(), "UTC", ...Intl.supportedValuesOf("timeZone")]);
-  return { default: "UTC", "x-choices": [...zones].map((value) => ({ value, label: value })) };
-}
 
 export function Line({
   label,

@@ -32,15 +32,16 @@ const focusableList = EditorView.updateListener.of(({ view }) =>
 export interface Editing {
   value: string;
   onChange: (text: string) => void;
-  onRun: () => void;
+  /** With the text, since `value` may be a keystroke behind. */
+  onRun: (text: string) => void;
 }
 
 /** `language` brings the colours and the suggestions. */
 export function QueryEditor(props: Editing & { label: string; language: Extension }): ReactNode {
   const { label, language, value, onChange, onRun } = props;
-  const run = useStable<void>(onRun);
+  const run = useStable(onRun);
   const extensions = useMemo(() => {
-    const runKey = { key: "Mod-Enter", run: () => (run(), true) };
+    const runKey = { key: "Mod-Enter", run: ({ state }: EditorView) => (run(state.doc.toString()), true) };
     const keys = Prec.highest(keymap.of([runKey, { key: "Tab", run: acceptCompletion }]));
     return [language, list, focusableList, keys];
   }, [language, run]);

@@ -31,8 +31,8 @@ export function Query({ org }: { org: string }): ReactNode {
     setDraft((now) => ({ ...now, soql }));
   }
 
-  function run(): void {
-    const { soql, deleted } = draft;
+  function run(soql: string): void {
+    const { deleted } = draft;
     const isSame = soql === query.soql && deleted === query.deleted;
     setParams({ org, q: soql, ...(deleted && { deleted: "1" }) }, { replace: isSame });
     setRuns(runs + 1);
@@ -43,7 +43,7 @@ export function Query({ org }: { org: string }): ReactNode {
       <section className="card soql" aria-label="Query">
         <SoqlEditor org={org} value={draft.soql} onChange={edit} onRun={run} />
         <footer className="card-foot actions">
-          <Button look="primary" icon={Play} disabled={!draft.soql.trim()} onClick={run}>
+          <Button look="primary" icon={Play} disabled={!draft.soql.trim()} onClick={() => run(draft.soql)}>
             Run
           </Button>
           <Checkbox

@@ -61,9 +61,11 @@ export function Result({ db, sql, run, name }: Props): ReactNode {
             {truncated && "The first "}
             {count(rows.length, "row")}
           </h2>
-          <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
-            Download CSV
-          </Button>
+          <div className="actions">
+            <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
+              Download CSV
+            </Button>
+          </div>
         </header>
         <Table
           key={page}

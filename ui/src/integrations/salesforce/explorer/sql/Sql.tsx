@@ -78,13 +78,7 @@ function Workbench({ db, database }: { db: string; database: Database }): ReactN
       <div className="sql-work">
         {table && <Totals key={table.name} database={database} table={table} shown={shown} onRun={run} />}
         <section className="card soql" aria-label="Query">
-          <SqlEditor
-            database={database}
-            table={table}
-            value={draft.sql}
-            onChange={edit}
-            onRun={() => run(draft.sql)}
-          />
+          <SqlEditor database={database} table={table} value={draft.sql} onChange={edit} onRun={run} />
           <footer className="card-foot actions">
             <Button look="primary" icon={Play} disabled={!draft.sql.trim()} onClick={() => run(draft.sql)}>
               Run

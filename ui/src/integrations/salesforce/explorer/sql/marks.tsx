@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 
-import { amountOf, type Point, scaleOf, timeOf, valueOf } from "./plot";
+import { amountsOf, type Point, scaleOf, timeOf, valueOf } from "./plot";
 
 export const MOST_BARS = 40;
 const MOST_DOTS = 60;
@@ -10,6 +10,7 @@ const nameOf = ({ label }: Point): string => label ?? "(empty)";
 
 export function Bars({ title, points }: { title: string; points: Point[] }): ReactNode {
   const { percent } = scaleOf(points);
+  const amountOf = amountsOf(points);
   return (
     <ul className="bars" aria-label={title}>
       {points.map((point, index) => {
@@ -83,7 +84,7 @@ export function Line(props: { title: string; points: Point[]; isOverTime: boolea
       <figcaption>
         <span>{nameOf(first)}</span>
         {current ? (
-          <strong>{`${nameOf(current.point)}: ${amountOf(current.point)}`}</strong>
+          <strong>{`${nameOf(current.point)}: ${amountsOf(props.points)(current.point)}`}</strong>
         ) : (
           left > 0 && <span>Not shown: {left.toLocaleString()} without a label or a value</span>
         )}

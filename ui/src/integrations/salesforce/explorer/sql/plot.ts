@@ -18,12 +18,19 @@ export function valueOf({ text }: Point): number | undefined {
   return text !== null && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
-/** Intl reads text without rounding it to a double. */
-export function amountOf(point: Point): string {
-  if (valueOf(point) === undefined) return point.text ?? "None";
-  const digits =
-    Math.abs(Number(point.text)) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
-  return new Intl.NumberFormat(undefined, digits).format(point.text as `${number}`);
+/** All amounts get the same decimals, so that they line up. Intl reads text without rounding it to a double. */
+export function amountsOf(points: Point[]): (point: Point) => string {
+  const values = points.flatMap((point) => valueOf(point) ?? []);
+  const isTiny = values.every((value) => Math.abs(value) < 1);
+  const decimals = values.every(Number.isInteger) ? 0 : 2;
+  const format = new Intl.NumberFormat(
+    undefined,
+    isTiny
+      ? { maximumSignificantDigits: 3 }
+      : { minimumFractionDigits: decimals, maximumFractionDigits: decimals },
+  );
+  return (point) =>
+    valueOf(point) === undefined ? (point.text ?? "None") : format.format(point.text as `${number}`);
 }
 
 export const timeOf = (label: string | null): number => (label && DAY.test(label) ? Date.parse(label) : NaN);
