@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { draftWithSample } from "../support/drafts";
 import { type PracticeOrg, ROOT } from "../support/fixtures";
 import { expect, test } from "../support/jsforce";
 import { hookZap } from "../support/zaps";
@@ -148,4 +149,12 @@ test("a wrong name and an org without CRM Analytics are named", async ({ server,
   );
   await dataflows(practiceOrg, { disabled: true });
   expect(await refusal("Sales Extract")).toContain("CRM Analytics is not turned on");
+});
+
+test("a dry test starts nothing, and shows the runs that are left", async ({ server, sf }) => {
+  await draftWithSample(server, [run()]);
+  const [step] = (await server.ok("POST", "/zaps/zap/test", {})).steps;
+  expect(step.would_write.summary).toContain("Start the dataflow “Sales Extract”");
+  expect(Object.values(step.would_write.values)).toContain("60 of 60");
+  expect(await jobs(sf)).toEqual([]);
 });

@@ -24,7 +24,7 @@ test("each row starts a run with its columns, and a bad row stops no other", asy
   const [id] = await deliver({ word: "Hello", people: rows });
 
   const run = await server.waitForRun(id);
-  expect(run.steps[0].output).toMatchObject({ run_count: 2, failed_count: 1 });
+  expect(run.steps[0].output).toMatchObject({ row_count: 2, failed_count: 1 });
   expect(run.flag).toBe("1 row could not be run. Row 2: “Child” needs a value for “E-mail”.");
   expect(JSON.stringify(await server.ok("GET", "/inbox"))).toContain("Some rows could not be run");
   const [third] = await server.waitForRuns({ zap: "child", status: "succeeded" }, 2);
@@ -65,7 +65,7 @@ test("rows wait for room, and start once through a kill, a cancel and a pause", 
     "running",
   );
   await sink.stop();
-  expect((await server.waitForRun(last.id)).steps[0].output.run_count).toBe(1050);
+  expect((await server.waitForRun(last.id)).steps[0].output.row_count).toBe(1050);
   const subjects = (await server.runs({ zap: "child" })).map((run) => run.subject);
   expect([subjects.length, new Set(subjects).size]).toEqual([1050, 1050]);
   await sink.start();
@@ -77,7 +77,7 @@ test("what is wrong with every row fails the step before any run starts", async 
   const [id] = await deliver({ people: [{ name: "Ann" }] });
   expect((await server.waitForRun(id, "failed")).reason).toBe("“Child” needs a value for “Email”.");
   const [empty] = await deliver({ people: [] });
-  expect((await server.waitForRun(empty)).steps[0].output.run_count).toBe(0);
+  expect((await server.waitForRun(empty)).steps[0].output.row_count).toBe(0);
   expect(await server.runs({ zap: "child" })).toEqual([]);
 });
 

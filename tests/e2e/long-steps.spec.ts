@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
-import { expect, send, type Server, test } from "../support/fixtures";
+import { expect, send, type Server, test as base } from "../support/fixtures";
 import { each, ITEM, rule } from "../support/flow";
+import { newDatabase } from "../support/postgres";
 import { createLead, hookZap, person, post } from "../support/zaps";
 
 const exported = (more = {}) => ({
@@ -16,41 +17,48 @@ const rerun = async (server: Server, id: string, how = {}) =>
   (await server.ok("POST", `/runs/${id}/rerun`, how)).id;
 const REFUSED = { status: 400 };
 
-test.beforeEach(async ({ server, practiceOrg }) => {
-  await server.connectOrg(practiceOrg);
+const test = base.extend({
+  server: async ({ server, practiceOrg }, use) => {
+    await server.connectOrg(practiceOrg);
+    await use(server);
+  },
 });
 
-test("a position moves only with a good run, never back, and can be reset", async ({
-  server,
-  practiceOrg,
-  sink,
-}) => {
-  const deliver = await hookZap(server, [exported(), load(sink.url)]);
-  const rowsOf = async (status?: string) => {
-    const run = await server.waitForRun((await deliver({}))[0], status);
-    return Object.assign([run.steps[0].output.row_count], { id: run.id });
-  };
-  await practiceOrg.insert("Lead", lead());
-  sink.script(REFUSED);
-  const failed = await rowsOf("failed");
-  expect(await positions(server)).toEqual([]);
+for (const database of ["SQLite", "PostgreSQL"]) {
+  test(`on ${database}, a position moves only with a good run, never back, and can be reset`, async ({
+    startServer,
+    practiceOrg,
+    sink,
+  }) => {
+    const server = await startServer({ args: database === "PostgreSQL" ? newDatabase().args : [] });
+    await server.connectOrg(practiceOrg);
+    const deliver = await hookZap(server, [exported(), load(sink.url)]);
+    const next = async (status?: string) => {
+      const run = await server.waitForRun((await deliver({}))[0], status);
+      return { id: run.id, rows: run.steps[0].output.row_count };
+    };
+    await practiceOrg.insert("Lead", lead());
+    sink.script(REFUSED);
+    const failed = await next("failed");
+    expect(await positions(server)).toEqual([]);
 
-  await practiceOrg.insert("Lead", lead());
-  expect((await rowsOf())[0]).toBe(2);
-  const kept = await positions(server);
-  expect(kept).toMatchObject([{ step: "rows", label: expect.stringContaining("Lead") }]);
-  await server.waitForRun(await rerun(server, failed.id));
-  expect(await positions(server)).toEqual(kept);
-  expect((await rowsOf())[0]).toBe(0);
+    await practiceOrg.insert("Lead", lead());
+    expect((await next()).rows).toBe(2);
+    const kept = await positions(server);
+    expect(kept).toMatchObject([{ step: "rows", label: expect.stringContaining("Lead") }]);
+    await server.waitForRun(await rerun(server, failed.id));
+    expect(await positions(server)).toEqual(kept);
+    expect((await next()).rows).toBe(0);
 
-  await server.ok("DELETE", `/zaps/zap/positions/${kept[0].id}`);
-  expect((await server.api("DELETE", `/zaps/zap/positions/${kept[0].id}`)).status).toBe(404);
-  sink.script(REFUSED);
-  const afresh = await rowsOf("failed");
-  expect(afresh[0]).toBe(2);
-  await server.waitForRun(await rerun(server, afresh.id));
-  expect((await rowsOf())[0]).toBe(0);
-});
+    await server.ok("DELETE", `/zaps/zap/positions/${kept[0].id}`);
+    expect((await server.api("DELETE", `/zaps/zap/positions/${kept[0].id}`)).status).toBe(404);
+    sink.script(REFUSED);
+    const afresh = await next("failed");
+    expect(afresh.rows).toBe(2);
+    await server.waitForRun(await rerun(server, afresh.id));
+    expect((await next()).rows).toBe(0);
+  });
+}
 
 test("a load that fails in one round holds back only that round's position", async ({
   server,

@@ -8,6 +8,7 @@ use leadwire_sdk::{Kept, Nature};
 use leadwire_store::{Cell, CellKey, CellWrite};
 use leadwire_zap::place;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::KEPT;
 use crate::{
@@ -60,8 +61,16 @@ fn is_loaded(step: &StepHistory, later: &[StepHistory]) -> bool {
         if last.status == StepStatus::Failed || (is_write && last.is_reused && !step.last.is_reused) {
             return false;
         }
+        if last.done.as_ref().is_some_and(|done| refused_every_row(&done.output)) {
+            return false;
+        }
         has_written |= is_write && last.done.is_some();
         was_filtered |= last.status == StepStatus::Filtered;
     }
     has_written || !was_filtered
+}
+
+/// The fault is then the destination's. A bad row among good ones holds nothing back, or one record would stall a mirror.
+fn refused_every_row(output: &Value) -> bool {
+    output["row_count"] == 0 && output["failed_count"].as_u64() > Some(0)
 }

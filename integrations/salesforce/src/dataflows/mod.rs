@@ -28,9 +28,9 @@ pub struct RunDataflow {
     #[schemars(title = "Dataflow or recipe")]
     #[schemars(extend("x-dynamic" = [], "x-in-yaml" = "Its name, its label or its id."))]
     dataflow: String,
-    /// A job that ends with warnings counts as a success.
+    /// A cancelled job counts as failed, and one with warnings as a success.
     #[serde(default)]
-    #[schemars(title = "If it fails or is cancelled", extend("default" = "fail"))]
+    #[schemars(title = "If its job fails", extend("default" = "fail"))]
     #[schemars(extend("x-choices" = choices([
         ("fail", "Fail this run"),
         ("go_on", "Go on, so that later steps can branch on the outcome"),

@@ -49,8 +49,8 @@ pub(super) struct ForEachRow {
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Started {
-    /// How many runs were started. They go on by themselves, and this run does not wait for them.
-    run_count: u64,
+    /// How many rows started a run. Those go on by themselves, and this run does not wait for them.
+    row_count: u64,
     #[serde(flatten)]
     failed: Failed,
 }
@@ -136,7 +136,7 @@ impl LongAction for ForEachRow {
         if let Some(warning) = failed.warning("run") {
             context.warn(warning);
         }
-        Ok(Stride::Done(Started { run_count: table.row_count - failed.failed_count, failed }))
+        Ok(Stride::Done(Started { row_count: table.row_count - failed.failed_count, failed }))
     }
 }
 
