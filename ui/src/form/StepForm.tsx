@@ -8,6 +8,7 @@ import type { Catalog, CatalogEntry } from "../api/types";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { Loaded, Loading } from "../components/states";
+import { lazyPage } from "../lib/lazyPage";
 import { AutoMap } from "./AutoMap";
 import { StepContext } from "./context";
 import type { Sources } from "./data/origins";
@@ -18,6 +19,8 @@ import { usePreview } from "./queries";
 import { entryOf, type Schema, settingsPointer, stepAt, typeOf } from "./schema";
 import { OneSetting, SchemaForm } from "./SchemaForm";
 import { stateOf } from "./state";
+
+const Positions = lazyPage(() => import("./positions/Positions"), "Positions");
 
 export interface StepFormProps extends Sources {
   slug: string;
@@ -68,7 +71,7 @@ function Form(
     previewed: previewed.data,
   });
   const hasFields = Object.values(fixed.properties ?? {}).some(
-    (setting) => setting["x-dynamic"] && typeOf(setting) === "object",
+    (setting) => setting["x-dynamic"] && !setting["x-per-row"] && typeOf(setting) === "object",
   );
   const reloader = dynamic && (
     <Button look="quiet" icon={RefreshCw} busy={loading} onClick={reload}>
@@ -113,6 +116,11 @@ function Form(
           <OneSetting schema={schema} pointer={only} />
         ) : (
           <SchemaForm schema={schema} />
+        )}
+        {(fixed["x-long"] || step.use === "sub_zap") && "id" in step && !only && (
+          <Suspense>
+            <Positions slug={slug} step={String(step.id)} />
+          </Suspense>
         )}
       </div>
     </StepContext>

@@ -14,9 +14,10 @@ import { Strays } from "./SchemaForm";
 import { Setting } from "./Setting";
 import { isGroup, textOf } from "./values";
 
-/** Which zap to call, and a row for each input that it asks for. */
-export function SubZapForm(): ReactNode {
+/** Which zap to call, and a row for each input that it asks for. With `perRow`, it is started for each row of a table. */
+export function SubZapForm({ perRow }: { perRow?: boolean }): ReactNode {
   const { settings } = useStep();
+  const known = perRow ? ["table", "zap"] : ["zap"];
   const slug = textOf(settings.zap);
   return (
     <Loaded query={useQuery(zapsQuery)}>
@@ -31,14 +32,15 @@ export function SubZapForm(): ReactNode {
                 starts when another zap calls it, and publish it. It then shows here.
               </Notice>
             )}
+            {perRow && <Setting pointer="/table" label="Table" required schema={{ "x-table": true }} />}
             <Row
               pointer="/zap"
               label="Zap to run"
               required
               schema={{ type: "string", "x-choices": choices, "x-literal": true }}
             />
-            {callable.some((zap) => zap.slug === slug) && <Inputs slug={slug} />}
-            <Strays known={callable.some((zap) => zap.slug === slug) ? ["zap", "inputs"] : ["zap"]} />
+            {callable.some((zap) => zap.slug === slug) && <Inputs slug={slug} perRow={perRow} />}
+            <Strays known={callable.some((zap) => zap.slug === slug) ? [...known, "inputs"] : known} />
           </div>
         );
       }}
@@ -46,7 +48,9 @@ export function SubZapForm(): ReactNode {
   );
 }
 
-function Inputs({ slug }: { slug: string }): ReactNode {
+export const EachRowForm = (): ReactNode => <SubZapForm perRow />;
+
+function Inputs({ slug, perRow }: { slug: string; perRow?: boolean }): ReactNode {
   const { settings } = useStep();
   const { data: callee, isSuccess, error } = useQuery({ ...calleeOf(slug), refetchInterval: 5000 });
   const inputs = callee ? inputsOf(callee) : [];
@@ -54,7 +58,7 @@ function Inputs({ slug }: { slug: string }): ReactNode {
   const schema = {
     type: "object",
     properties: Object.fromEntries(inputs.map(({ name }) => [name, { type: "string" }])),
-    required: inputs.filter(({ required }) => required).map(({ name }) => name),
+    required: inputs.filter(({ required }) => required && !perRow).map(({ name }) => name),
   };
   const Form = settings.inputs === undefined || isGroup(settings.inputs) ? Members : Setting;
   return (
@@ -67,7 +71,9 @@ function Inputs({ slug }: { slug: string }): ReactNode {
         <Form pointer="/inputs" label="Inputs" required schema={schema} />
       )}
       <p className="form-row-note">
+        {perRow && "An input that is left empty takes the column of the same name. "}
         {callee &&
+          !perRow &&
           (results.length > 0
             ? `It gives back ${new Intl.ListFormat("en").format(results)}. `
             : "It gives nothing back. ")}

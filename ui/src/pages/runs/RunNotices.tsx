@@ -31,7 +31,9 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
     </Button>
   );
   const hold = run.status === "held" ? run.hold : undefined;
-  const waitsIn = run.steps.findLast(({ status }) => run.status === "waiting" && status === "waiting")?.use;
+  const waiting = run.steps.findLast(({ status }) => run.status === "waiting" && status === "waiting");
+  const waitsIn = waiting?.use;
+  const nextOne = waiting?.note && !waiting.error ? "The next look" : "The next try";
   const isRejected =
     run.status === "filtered" &&
     run.steps.findLast(({ status }) => status === "filtered")?.use === "approval";
@@ -73,7 +75,7 @@ export function RunNotices({ run }: { run: Run }): ReactNode {
           {isRejected ? "No later step ran." : STANDINGS[run.status]}{" "}
           {run.wake_at && hold !== "approval" && (
             <>
-              {waitsIn === "delay" || waitsIn === "digest" ? "It" : "The next try"} is due on{" "}
+              {waitsIn === "delay" || waitsIn === "digest" ? "It" : nextOne} is due on{" "}
               <Time at={run.wake_at} exact />.{" "}
             </>
           )}

@@ -5,6 +5,7 @@ import type { RunSummary } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { Prose } from "../../components/Prose";
 import { Time } from "../../components/Time";
+import { Headway } from "./Headway";
 import { RunBadge, RunMarks, runTitle, toneOf } from "./status";
 
 export function RunRow({ run }: { run: RunSummary }): ReactNode {
@@ -27,6 +28,7 @@ export function RunRow({ run }: { run: RunSummary }): ReactNode {
             <Prose text={why} />
           </p>
         )}
+        {run.progress && <Headway progress={run.progress} />}
       </div>
       <span className="muted clip">{run.zap_name}</span>
       <span className="row-side">

@@ -8,6 +8,7 @@ export const OWN_VIEWS: Record<string, ComponentType<{ step: Step }> | undefined
   approval: lazyPage(() => import("./WaitViews"), "ApprovalView"),
   "code.javascript": lazyPage(() => import("../../integrations/script/ScriptView"), "ScriptView"),
   lookup: lazyPage(() => import("./LookupView"), "LookupView"),
+  "table.for_each_row": lazyPage(() => import("./EachRowView"), "EachRowView"),
   delay: lazyPage(() => import("./WaitViews"), "DelayView"),
   digest: lazyPage(() => import("./WaitViews"), "DigestView"),
 };
