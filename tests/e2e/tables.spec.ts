@@ -227,12 +227,14 @@ test("what is not a table, or not a column, is named", async ({ server }) => {
     tableStep("filter", { all: [rule("row.a", "equals")] }),
     tableStep("map", { columns: [{ name: "a", value: "{{ steps.later.x }}" }] }),
     tableStep("write", { name: "{{ row.a }}" }),
+    tableStep("filter", {}, undefined, "bare"),
   ];
   const { problems } = await server.ok("PUT", "/zaps/zap", webhookDocument(mistakes));
   expect(problems.map(({ pointer }) => pointer).toSorted()).toEqual([
-    "/steps/0/with/all/0/op",
+    "/steps/0/with/all/0/right",
     "/steps/1/with/columns/0/value",
     "/steps/2/with/name",
+    "/steps/3/with/all",
   ]);
 });
 

@@ -69,7 +69,14 @@ impl Offered<'_> {
                 self.refusal(&step.uses, with).filter(|failure| {
                     let setting = failure.pointer.as_deref().unwrap_or_default().trim_start_matches('/');
                     let is_literal = schema["properties"][setting]["x-literal"] == true;
+                    let setting = failure.pointer.as_ref().and_then(|at| at.split('/').nth(1));
                     match failure.pointer.as_ref().map(|at| with.pointer(at)) {
+                        // The action is given these just as they are written.
+                        _ if setting
+                            .is_some_and(|key| schema["properties"][key]["x-per-row"].is_string()) =>
+                        {
+                            true
+                        }
                         Some(Some(value)) => is_literal || !has_template(value),
                         // No template elsewhere can supply a core step's setting that is left out.
                         Some(None) if steps::all().contains_key(step.uses.as_str()) => true,

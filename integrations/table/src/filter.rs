@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use leadwire_sdk::{
     Direct, Failure, LongAction, LongContext, Outcome, Rehearsal, Route, Stride,
-    expr::{Condition, Verdict, is_template},
+    expr::{Condition, Verdict},
     table::{RowScope, Shape, Table},
 };
 use schemars::JsonSchema;
@@ -35,13 +35,7 @@ pub struct Filter {
 fn condition(rules: &Value) -> Outcome<Condition> {
     Condition::compile(rules).map_err(|mut errors| {
         let error = errors.remove(0);
-        // A complaint about a template, or about what is left out, would be put off until a run.
-        let is_plain = rules.pointer(&error.pointer).is_some_and(|at| !at.as_str().is_some_and(is_template));
-        let at = match error.pointer.rsplit_once('/') {
-            Some((rule, "left" | "right")) if !is_plain => format!("{rule}/op"),
-            _ => error.pointer,
-        };
-        Failure::invalid(at, error.message)
+        Failure::invalid(if error.pointer.is_empty() { "/all" } else { &error.pointer }, error.message)
     })
 }
 
