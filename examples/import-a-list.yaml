@@ -18,4 +18,5 @@ steps:
     with:
       table: "{{ steps.list.table }}"
       operation: people
+      match_columns: true
       campaign: "{{ trigger.inputs.Campaign }}"

@@ -56,6 +56,17 @@ test("a spreadsheet as people save it gives the same table as a clean one", asyn
   expect((await read(saved.german)).note).toMatch(/Row 3 names the columns.*Row 7 has totals/);
 });
 
+test("the header is found under a title that is as wide as the rows", async ({ server }) => {
+  const read = await reader(server);
+  const files = [
+    "Attendees\n\nEmail\nann@example.com\n",
+    "Event:,Expo\nDate:,2027-01-04\nEmail,Name\nann@example.com,Ann\nbo@example.com,Bo\n",
+    "Event,Expo\nEmail,Name,Phone,Title\nann@example.com,Ann,,\nbo@example.com,Bo,,\n",
+    "Email,Name,Title\n\nnone,Cy,Buyer\nann@example.com,Ann,Buyer\n",
+  ];
+  for (const file of files) expect((await read(file)).columns![0], file).toBe("Email:text");
+});
+
 test("text that looks like a number stays as it is written", async ({ server }) => {
   const file = `Phone,Badge,Part,Country,Formula,Share,,Part\n612 345 678,9007199254740993123,12E3,NA,'=1+1,25%,x,#N/A\n`;
   expect(await (await reader(server))(file)).toMatchObject({
@@ -64,6 +75,23 @@ test("text that looks like a number stays as it is written", async ({ server }) 
     ),
     rows: [["612 345 678", "9007199254740993123", "12E3", "NA", "=1+1", "25%", "x", null]],
     note: expect.stringContaining("count as empty: 1, from row 2 on"),
+  });
+});
+
+test("a word among numbers makes its column text, and the step says so", async ({ server }) => {
+  const { rows, note } = await (await reader(server))("Name;Budget\nAnn;12,50-\nBo;open\nCy;１２０\n");
+  expect(rows!.map((row) => row[1])).toEqual(["-12.5", "open", "120"]);
+  expect(note).toBe("“Budget” is read as text, since row 3 has “open”.");
+});
+
+test("a date that has lost its format is read by its column's type", async ({ server }) => {
+  const read = await reader(server, { types: [{ column: "Met", type: "date" }] });
+  expect(await read("Name,Met\nAnn,46412\nBo,2027\nCy,1/25/68\n")).toMatchObject({
+    rows: [
+      ["Ann", "2027-01-25"],
+      ["Cy", "1968-01-25"],
+    ],
+    failed: [["3", expect.stringContaining("is not a date"), "Bo", "2027"]],
   });
 });
 

@@ -36,7 +36,7 @@ pub(crate) struct Input {
     /// What the steps find the value under.
     #[schemars(title = "Name")]
     pub name: String,
-    /// A call fails if this is empty.
+    /// It may not be left empty.
     #[schemars(title = "Required")]
     #[serde(default)]
     required: bool,

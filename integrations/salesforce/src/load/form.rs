@@ -29,6 +29,13 @@ pub async fn resolve(salesforce: &Salesforce, draft: &Draft) -> Outcome<Resolved
         };
         schema.remove("x-gives");
         if *setting == "fields" {
+            // Auto-map reads the event, and would propose “Unknown” where a column has the value.
+            for member in
+                schema["properties"].as_object_mut().into_iter().flat_map(|members| members.values_mut())
+            {
+                member["x-automap"] = "never".into();
+                member.as_object_mut().and_then(|member| member.remove("x-fallback"));
+            }
             let mut usual: Vec<Value> = Vec::new();
             if matches!(operation, "update" | "delete") {
                 schema["properties"]["Id"] = json!({ "type": "string", "title": "Record ID" });
@@ -42,9 +49,5 @@ pub async fn resolve(salesforce: &Salesforce, draft: &Draft) -> Outcome<Resolved
     }
     let statuses = AddToCampaign::resolve(salesforce, draft).await?;
     resolved.extend(statuses.into_iter().map(|(_, choices)| ("member_status", choices)));
-    let not_needed = [("object", operation == "people"), ("match_on", operation != "upsert")];
-    let unused =
-        not_needed.into_iter().filter(|(setting, is_unused)| *is_unused && draft.with[setting].is_null());
-    resolved.extend(unused.map(|(setting, _)| (setting, json!({ "x-drawn-apart": true }))));
     Ok(resolved)
 }

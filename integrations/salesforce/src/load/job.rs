@@ -150,9 +150,10 @@ impl Work<'_> {
         let (Ingest { job, names, prints, .. }, api) = (&**ingest, &self.salesforce.api);
         let status = job.status(api).await?;
         let stopped = status.failure();
-        if let Some(failure) =
-            stopped.clone().filter(|_| status.number_records_processed == 0 && status.state == State::Failed)
-        {
+        if let Some(failure) = stopped.clone().filter(|_| {
+            status.number_records_processed + status.number_records_failed == 0
+                && status.state == State::Failed
+        }) {
             ledger.stage = Stage::Fresh;
             return Err(failure);
         }

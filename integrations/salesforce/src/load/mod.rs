@@ -35,11 +35,13 @@ pub struct Load {
     #[schemars(title = "Table")]
     table: Table,
     operation: Operation,
-    /// The kind of record. People need none.
+    /// The kind of record.
     #[schemars(title = "Object", extend("x-dynamic" = ["operation"]))]
+    #[schemars(extend("x-only-for" = { "operation": ["create", "upsert", "update", "delete"] }))]
     object: Option<String>,
-    /// When creating or updating, the field that identifies a record: an External ID field, or Email.
+    /// The field that identifies a record: an External ID field, or Email.
     #[schemars(title = "Match on", extend("x-dynamic" = ["operation", "object"]))]
+    #[schemars(extend("x-only-for" = { "operation": ["upsert"] }))]
     match_on: Option<String>,
     /// The values for each row. Leave them all empty to write each column to the field that is named like it.
     #[serde(default)]
@@ -49,21 +51,26 @@ pub struct Load {
     /// Beside the fields above, write each column to the field that is named like it.
     #[serde(default)]
     #[schemars(title = "Match the other columns by name")]
+    #[schemars(extend("x-only-for" = { "operation": ["people", "create", "upsert", "update"] }))]
     match_columns: bool,
     /// Each lead or contact joins this campaign, given by its name or its id.
     #[schemars(title = "Add them to a campaign", extend("x-id-of" = ["Campaign"]))]
     #[schemars(extend("x-search" = { "query": "records", "params": { "object": "Campaign", "keys": ["Name"] } }))]
+    #[schemars(extend("x-only-for" = { "operation": ["people", "create", "upsert", "update"] }))]
     campaign: Option<String>,
     /// The status of new members. Without one, the campaign's default.
     #[schemars(title = "Member status", extend("x-per-row" = "table", "x-dynamic" = ["campaign"]))]
+    #[schemars(extend("x-only-for" = { "operation": ["people", "create", "upsert", "update"] }))]
     member_status: Option<String>,
     /// Fields to empty in the rows that have no value for them. Otherwise an empty cell leaves its field alone.
     #[serde(default)]
     #[schemars(title = "Fields to clear", extend("x-advanced" = true, "x-dynamic" = ["operation", "object"]))]
+    #[schemars(extend("x-only-for" = { "operation": ["upsert", "update"] }))]
     clear: Vec<String>,
-    /// For people: replace the values that they have already. An opt-out stays even so.
+    /// Replace the values that people have already. An opt-out stays even so.
     #[serde(default)]
     #[schemars(title = "Overwrite existing values", extend("x-advanced" = true))]
+    #[schemars(extend("x-only-for" = { "operation": ["people"] }))]
     overwrite: bool,
     #[serde(default)]
     on_duplicate: OnDuplicate,
@@ -72,6 +79,7 @@ pub struct Load {
     #[schemars(extend("x-choices" = choices([(true, "Run them for existing records too"), (false, "Never run them")])))]
     assignment_rules: Option<bool>,
     #[serde(default)]
+    #[schemars(extend("x-only-for" = { "operation": ["create", "upsert", "update", "delete"] }))]
     method: Method,
     #[serde(default)]
     #[schemars(skip)]

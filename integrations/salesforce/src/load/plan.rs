@@ -57,7 +57,7 @@ impl Plan {
         let mut unmatched = Vec::new();
         if fields.is_empty() || step.match_columns {
             unmatched = columns::match_by_name(&step.table.shape, &object, takes, &mut fields)?;
-        } else if let Some(key) = &key {
+        } else if let Some(key) = key.as_ref().filter(|key| key.name == "Id") {
             columns::match_by_name(&step.table.shape, &object, |field| field.name == key.name, &mut fields)?;
         }
         let mut plan =
@@ -79,8 +79,10 @@ impl Plan {
             self.key.iter().chain(required).find(|field| !self.fields.contains_key(&field.name))
         {
             let names = Vec::from_iter(self.step.table.shape.names().take(30)).join(", ");
-            let message =
-                format!("No column gives {}. Map it under Fields. The columns are: {names}.", field.label);
+            let message = format!(
+                "No column gives {}. Map it under Fields, or match the other columns by name. They are: {names}.",
+                field.label
+            );
             let failure = Failure::permanent("COLUMN_MISSING", message).at(pointer("/fields", &field.name));
             return Err(failure.titled(format!("No column gives {}", field.label)));
         }

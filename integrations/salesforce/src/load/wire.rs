@@ -94,7 +94,7 @@ pub async fn answers(object: &Arc<Object>, names: &[String], csv: Vec<u8>) -> Ou
     let unreadable =
         |error| Failure::retry("UNREADABLE_REPLY", format!("A bulk job's results cannot be read: {error}."));
     blocking(move || {
-        let mut reader = csv::Reader::from_reader(csv.as_slice());
+        let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(csv.as_slice());
         let header = reader.headers().map_err(unreadable)?.clone();
         let column = |name: &str| header.iter().position(|own| own.eq_ignore_ascii_case(name));
         let sent: Vec<_> = names.iter().map(|name| column(name)).collect();

@@ -17,6 +17,7 @@ use super::{
     survey::{Survey, proven},
 };
 
+const MAX_REMARKS: usize = 5;
 const ROWS_BETWEEN_REPORTS: u64 = 2000;
 
 /// The rows below the header.
@@ -44,6 +45,9 @@ pub fn table(step: &ReadTable, content: File, context: &LongContext, most: u64) 
     let surveys: Vec<_> =
         names.iter().zip(&used).map(|(name, column)| (name.as_str(), &surveys[*column])).collect();
     let readers = readers(step, &shape, &surveys, &body.sheet)?;
+    let remarks =
+        readers.iter().zip(&surveys).filter_map(|(reader, (name, survey))| reader.remark(name, survey));
+    remarks.take(MAX_REMARKS).for_each(|remark| context.note(remark));
 
     let (runtime, mut bad) = (Handle::current(), BadRows::new(&context.files, &shape));
     shape.columns.iter_mut().zip(&readers).for_each(|(column, reader)| column.kind = reader.kind);
@@ -97,7 +101,12 @@ fn readers(
         },
         dates: Leaning {
             stated: step.first().map(|first| usize::from(matches!(first, First::Month))),
-            shown: proven(surveys.iter().map(|(_, survey)| survey.dates.only)),
+            shown: proven(
+                surveys
+                    .iter()
+                    .filter(|(_, survey)| !survey.has_short_years)
+                    .map(|(_, survey)| survey.dates.only),
+            ),
         },
         points_are_decimal: matches!(sheet, Sheet::Delimited(file) if file.separator == b','),
         zone: zone.map_err(|message| Failure::invalid("/timezone", message))?,

@@ -10,8 +10,11 @@ use leadwire_sdk::{
 use super::{
     sheet::Cell,
     survey::{self, Readings, Survey, proven},
+    workbook::of_serial,
 };
 
+/// Excel's numbers for the days from 1927 to 2118. Smaller ones are likelier years.
+const SERIALS: std::ops::Range<f64> = 10_000.0..80_000.0;
 /// The last words of names whose digits are no amounts.
 const CODES: [&str; 14] = [
     "phone",
@@ -62,6 +65,10 @@ enum Way {
 }
 
 impl Survey {
+    fn is_dated(&self) -> bool {
+        self.dates.readable * 2 > self.filled
+    }
+
     /// Whether most cells are numbers, and the column is not one of phones or postal codes.
     pub fn is_numeric(&self, name: &str) -> bool {
         let name = name.to_lowercase();
@@ -84,7 +91,7 @@ impl Reader {
             let reading = settle(name, &survey.numbers, leaning, question)?;
             let kind = if survey.has_fraction[reading] { Kind::Decimal } else { Kind::Integer };
             (is_all(survey.numbers.readable).then_some(kind), Way::Number(reading))
-        } else if stated.map_or(survey.dates.readable * 2 > survey.filled, is_dated) {
+        } else if stated.map_or(survey.is_dated() && !survey.has_short_years, is_dated) {
             let question = ("/date_order", "with the day or the month first", "the order of dates");
             let reading = settle(name, &survey.dates, spelling.dates, question)?;
             let has_time = stated.map_or(survey.has_time, |kind| kind == Kind::DateTime);
@@ -105,6 +112,18 @@ impl Reader {
         Ok(Self { kind, way, is_strict: !kind.is_text() })
     }
 
+    /// Why a column of mostly numbers or dates is text.
+    pub fn remark(&self, name: &str, survey: &Survey) -> Option<String> {
+        if self.kind.is_text() && survey.is_dated() && survey.has_short_years {
+            return Some(format!(
+                "“{name}” is read as text, since its years have two digits. Give it the type Date."
+            ));
+        }
+        let is_mixed = self.kind.is_text() && !matches!(self.way, Way::Text);
+        let (row, word) = survey.first_word.as_ref().filter(|_| is_mixed)?;
+        Some(format!("“{name}” is read as text, since row {row} has “{word}”."))
+    }
+
     /// The error names the value.
     pub fn read(&self, cell: &Cell) -> Result<String, String> {
         let text = cell.text.as_str();
@@ -118,13 +137,15 @@ impl Reader {
                 number => number.map(|number| number.to_string()).ok_or("a number"),
             },
             Way::Date { reading, has_time, zone } => {
-                let moment =
-                    preferring(*reading, survey::moments(text)).ok_or("a date with its year in full");
+                let days = text.parse().ok().filter(|days| self.is_strict && SERIALS.contains(days));
+                let text = &days.map_or_else(|| text.into(), of_serial);
+                let moment = preferring(*reading, survey::moments(text)).ok_or("a date");
                 moment.and_then(|moment| {
                     let written = moment.date().to_datetime(moment.time().unwrap_or_default());
                     match moment.offset().map(TimeZone::fixed).as_ref().or(zone.as_ref()) {
                         _ if !has_time => Ok(moment.date().to_string()),
                         Some(zone) => zone.to_timestamp(written).map(instant_cell).map_err(|_| "a time"),
+                        None if self.is_strict => Err("a time with a time zone"),
                         None => Ok(written.to_string()),
                     }
                 })

@@ -90,21 +90,27 @@ fn likeliest(top: &[Line]) -> usize {
     widths.sort_unstable_by(|a, b| b.cmp(a));
     // One row with stray cells does not make the table wider.
     let width = widths[usize::from(widths.len() > 2)];
-    let is_wide = |line: &Line| line.filled().count() * 3 > width * 2;
+    let count = |line: &Line| line.filled().count();
     let has_data = |line: &Line| line.filled().any(|(_, cell)| is_data(cell));
-    let at = top.iter().position(is_wide).unwrap_or(0);
-    let is_names = |line: &Line, least: usize| !has_data(line) && line.filled().count() >= least;
-    match (at.checked_sub(1), top.get(at + 1)) {
-        // A header that leaves columns unnamed.
-        (Some(above), _) if has_data(&top[at]) && is_names(&top[above], 2) => above,
-        // A line such as “Exported on, 4 January 2027, by Ann” above a narrow table.
-        (_, Some(below))
-            if has_data(&top[at]) && is_names(below, width.max(top[at].filled().count() + 1)) =>
-        {
-            at + 1
-        }
-        _ => at,
+    let is_label = |line: &Line| {
+        let mut cells = line.filled().map(|(_, cell)| cell.text.ends_with(':'));
+        cells.next() == Some(true) && cells.next() == Some(false)
+    };
+    let at = top.iter().position(|line| count(line) * 3 > width * 2 && !is_label(line)).unwrap_or(0);
+    let (own, above, below) = (&top[at], at.checked_sub(1).map(|above| &top[above]), top.get(at + 1));
+    if has_data(own) && above.is_some_and(|above| !has_data(above) && count(above) > 1) {
+        // That header leaves columns unnamed.
+        return at - 1;
     }
+    // A title can be as wide as a narrow or sparse table. Then the row below it has words where the next has data.
+    let is_header = |below: &Line| {
+        let is_set_off = below.number > own.number + 1 && count(below) == count(own) && count(own) <= 2;
+        let is_wider = count(below) * 2 > count(own) * 3 || has_data(own) && count(below) > count(own);
+        !has_data(below)
+            && (is_wider || is_set_off)
+            && (has_data(own) || top.get(at + 2).is_some_and(has_data))
+    };
+    at + usize::from(below.is_some_and(is_header))
 }
 
 fn is_address(text: &str) -> bool {

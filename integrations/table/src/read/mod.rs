@@ -167,7 +167,9 @@ impl LongAction for ReadTable {
     async fn rehearse(self, direct: &Arc<Direct>, context: &LongContext) -> Outcome<Rehearsal<Read>> {
         let mut read = self.read(direct, context, ROWS_OF_A_TEST).await?;
         if read.row_count > ROWS_SHOWN {
-            context.note(format!("A test goes on with the first {ROWS_SHOWN} rows."));
+            context.note(format!(
+                "A test reads up to {ROWS_OF_A_TEST} rows, and goes on with the first {ROWS_SHOWN}."
+            ));
         }
         read.table = read.table.first_rows(&context.files, ROWS_SHOWN).await?;
         read.failed.failed_rows = read.failed.failed_rows.first_rows(&context.files, ROWS_SHOWN).await?;

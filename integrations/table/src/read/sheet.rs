@@ -83,6 +83,6 @@ impl Cell {
         let guarded = text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@']));
         let is_error = ERRORS.contains(&text);
         let text = if is_error { "" } else { quoted.or(guarded).unwrap_or(text) };
-        Self { text: text.into(), is_number: false, is_error }
+        Self { text: text.replace('\u{a0}', " "), is_number: false, is_error }
     }
 }

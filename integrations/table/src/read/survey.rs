@@ -21,6 +21,9 @@ pub struct Survey {
     pub dates: Readings,
     pub has_time: bool,
     pub has_local_time: bool,
+    pub has_short_years: bool,
+    /// The first cell that is neither a number nor a date, and its row.
+    pub first_word: Option<(u64, String)>,
 }
 
 /// How the cells fare under each of two readings.
@@ -60,14 +63,14 @@ impl Survey {
         let text = cell.text.as_str();
         self.filled += 1;
         self.booleans += u64::from(text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false"));
-        if text.len() > MAX_VALUE_BYTES || !text.bytes().any(|byte| byte.is_ascii_digit()) {
-            return;
+        if text.len() > MAX_VALUE_BYTES || !text.chars().any(char::is_numeric) {
+            return self.add_word(row, text);
         }
         let numbers = numbers(cell);
         if numbers.iter().all(Option::is_none) {
             return self.add_date(row, text);
         }
-        if is_code(text) {
+        if is_code(&narrow(text)) {
             self.codes += 1;
             return;
         }
@@ -78,22 +81,29 @@ impl Survey {
         }
     }
 
+    fn add_word(&mut self, row: u64, text: &str) {
+        self.first_word.get_or_insert_with(|| (row, format!("{text:.60}")));
+    }
+
     fn add_date(&mut self, row: u64, text: &str) {
         let moments = moments(text);
         self.dates.add(row, text, &moments.map(|moment| moment.map(Moment::date)));
         if let Some(moment) = moments[0].or(moments[1]) {
+            self.has_short_years |= with_century(text).is_some();
             let is_midnight = moment.time().unwrap_or_default() == jiff::civil::Time::midnight();
             self.has_time |= !is_midnight || moment.offset().is_some();
             self.has_local_time |= moment.offset().is_none();
+        } else {
+            self.add_word(row, text);
         }
     }
 }
 
 pub fn numbers(cell: &Cell) -> [Option<Number>; 2] {
-    // Accountants put a loss in brackets.
+    // Accounts show a loss in brackets, or with the minus after it.
     let bracketed = cell.text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let negative = bracketed.map(|figures| format!("-{figures}"));
-    let text = negative.as_deref().unwrap_or(&cell.text);
+    let negative = bracketed.or(cell.text.strip_suffix('-')).map(|figures| format!("-{figures}"));
+    let text = &narrow(negative.as_deref().unwrap_or(&cell.text));
     ['.', if cell.is_number { '.' } else { ',' }].map(|mark| Number::with_decimal_mark(text, mark).ok())
 }
 
@@ -101,7 +111,24 @@ pub fn moments(text: &str) -> [Option<Moment>; 2] {
     // With points, the day always comes first.
     let is_dotted = text.split(' ').next().is_some_and(|date| date.matches('.').count() == 2);
     let firsts = [First::Day, if is_dotted { First::Day } else { First::Month }];
-    firsts.map(|first| Moment::read(&text.into(), Some(first)).ok())
+    let text = with_century(text).unwrap_or_else(|| narrow(text)).into();
+    firsts.map(|first| Moment::read(&text, Some(first)).ok())
+}
+
+/// Makes `1/25/2027` of `1/25/27`, and `1/25/1968` of `1/25/68`.
+fn with_century(text: &str) -> Option<String> {
+    let date = text.split(' ').next()?;
+    let [first, _, year] = date.split(['/', '.', '-']).collect::<Vec<_>>()[..] else { return None };
+    let short: u8 = year.parse().ok().filter(|_| year.len() == 2 && first.len() <= 2)?;
+    let (before, after) = text.split_at(date.len() - 2);
+    Some(format!("{before}{}{after}", if short < 50 { 20 } else { 19 }))
+}
+
+/// East Asian keyboards type digits and their marks at full width.
+fn narrow(text: &str) -> String {
+    let plain =
+        |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    text.chars().map(plain).collect()
 }
 
 fn is_code(text: &str) -> bool {

@@ -5,7 +5,7 @@ use std::{
     io::{self, BufReader, Read, Seek},
 };
 
-use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
+use calamine::{Data, ExcelDateTime, ExcelDateTimeType, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 use leadwire_sdk::{Failure, Outcome, table::Table};
 
 use super::{
@@ -135,6 +135,11 @@ fn shown(value: &Data, format: &str) -> Cell {
         let exact = if number.fract() == 0.0 { number } else { rounded(number) };
         Cell { text: exact.to_string(), is_number: true, is_error: false }
     }
+}
+
+/// The time that a count of days stands for, in a cell that has lost its format.
+pub fn of_serial(days: f64) -> String {
+    moment_text(&ExcelDateTime::new(days, ExcelDateTimeType::DateTime, false))
 }
 
 fn moment_text(moment: &ExcelDateTime) -> String {
