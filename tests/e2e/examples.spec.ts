@@ -427,7 +427,11 @@ for (const [slug, run] of Object.entries(examples)) {
 }
 
 /** These need a destination, and are run in its own spec. */
-const ELSEWHERE = ["accounts-to-archive", "opportunities-to-search", ...["archive", "dataset", "search", "splunk"].map((to) => `event-logs-to-${to}`)];
+const ELSEWHERE = [
+  "accounts-to-archive",
+  "opportunities-to-search",
+  ...["archive", "dataset", "search", "splunk"].map((to) => `event-logs-to-${to}`),
+];
 
 test("every example passes `check` and is run", async () => {
   const files = (await readdir(join(ROOT, "examples"))).filter((name) => name.endsWith(".yaml"));

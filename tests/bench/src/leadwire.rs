@@ -66,10 +66,14 @@ impl Leadwire {
     }
 
     pub async fn publish_as(&self, slug: &str, zap: &Value) -> Result<String> {
-        self.put(&format!("/zaps/{slug}"), zap).await?;
-        let published =
-            self.admin.post(&self.url(&format!("/api/v1/zaps/{slug}/publish")), &Value::Null).await?;
+        let published = self.publish_source(slug, zap).await?;
         Ok(published["webhook_url"].as_str().context("publishing gave no webhook_url")?.to_owned())
+    }
+
+    /// For a zap that may have no webhook.
+    pub async fn publish_source(&self, slug: &str, zap: &Value) -> Result<Value> {
+        self.put(&format!("/zaps/{slug}"), zap).await?;
+        self.admin.post(&self.url(&format!("/api/v1/zaps/{slug}/publish")), &Value::Null).await
     }
 
     pub async fn await_metric(&self, name: &str, expected: u64) -> Result<()> {

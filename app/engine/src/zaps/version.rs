@@ -96,7 +96,9 @@ impl Engine {
         let zap = Zap::compile(&revealed.document, &catalog).map_err(Error::Invalid)?;
         let trigger = self.registry.triggers[zap.trigger().uses.as_str()].clone();
         let (hook, usual_overlap) = match &trigger.handler {
-            Trigger::Hook(open) => (Some(open(&zap.trigger().with).map_err(Error::Upstream)?), Overlap::Allow),
+            Trigger::Hook(open) => {
+                (Some(open(&zap.trigger().with).map_err(Error::Upstream)?), Overlap::Allow)
+            }
             Trigger::Source(source) if source.ticks() => (None, Overlap::Skip),
             Trigger::Source(source) if source.queues() => (None, Overlap::Queue),
             Trigger::Source(_) => (None, Overlap::Allow),

@@ -12,7 +12,7 @@ use crate::{PracticeOrg, datasets, event_logs};
 type Org = extract::State<PracticeOrg>;
 
 pub fn routes() -> Router<PracticeOrg> {
-    Router::new().route("/event-logs", post(add_log)).route("/datasets/{name}", get(show).delete(remove))
+    Router::new().route("/event-logs", post(add_log)).route("/datasets/{name}", get(show))
 }
 
 async fn add_log(org: Org, body: Bytes) -> Result<JsonBody<Json>, (StatusCode, JsonBody<Json>)> {
@@ -28,8 +28,4 @@ async fn show(org: Org, Path(name): Path<String>) -> JsonBody<Json> {
     let mut state = org.state.lock();
     datasets::work(&mut state);
     JsonBody(json!(state.datasets.all.get(&name.to_lowercase())))
-}
-
-async fn remove(org: Org, Path(name): Path<String>) {
-    org.state.lock().datasets.all.remove(&name.to_lowercase());
 }

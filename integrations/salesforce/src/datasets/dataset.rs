@@ -122,7 +122,8 @@ pub async fn wait_for_room(api: &Api, alias: &str, count: usize) -> Outcome<Opti
 
 /// The form's datasets, of which it shows the first 200.
 pub async fn resolve(api: &Api) -> Outcome<Resolved> {
-    let listed: Value = api.get("wave/datasets?pageSize=200").await?;
+    let listed: Value =
+        api.call(Method::GET, "wave/datasets", |request| request.query(&[("pageSize", 200)])).await?;
     let named =
         |dataset: &Value| Some((dataset["name"].as_str()?.to_owned(), dataset["label"].as_str()?.to_owned()));
     let datasets = listed["datasets"].as_array().into_iter().flatten().filter_map(named);

@@ -146,8 +146,7 @@ impl Shipment {
     }
 
     pub async fn status(&self, api: &Api) -> Outcome<Status> {
-        let header: Header =
-            api.get(&format!("{}?fields=Action,Status,StatusMessage", self.resource())).await?;
+        let header: Header = api.get(&self.resource()).await?;
         let said = Fault { code: "no reason".into(), message: header.status_message, fields: None }.quoted();
         Ok(match header.status.as_deref() {
             Some("Completed") => Status::Done { warning: None },

@@ -105,6 +105,7 @@ impl NewEventLog {
 impl Source for NewEventLog {
     const KEY: &'static str = "salesforce.new_event_log";
     const TITLE: &'static str = "New event log";
+    const QUEUES: bool = true;
 
     type Client = Salesforce;
     type Output = NewLogs;
