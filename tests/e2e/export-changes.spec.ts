@@ -2,6 +2,7 @@ import { cellsOf, expect, exportStep, lead, test } from "../support/export";
 import { each, rule, tell } from "../support/flow";
 import { signIn } from "../support/jsforce";
 import { PracticeOrg } from "../support/practice-org";
+import { sqlDatabase } from "../support/sql";
 import { hookZap } from "../support/zaps";
 
 const CHANGES = { object: "Lead", mode: "incremental" };
@@ -50,6 +51,22 @@ test("a record that commits after a run, with a stamp from before it, is in the 
     { LastName: "Late", SystemModstamp: "2026-03-01T12:00:00.000Z" },
   ]);
   expect((await zap.run()).names).toEqual([]);
+});
+
+test("says so when deletions may have left the recycle bin", async ({
+  exporter,
+  server,
+  practiceOrg: org,
+}) => {
+  const zap = await exporter({ ...CHANGES, include_deleted: true });
+  const inboxOn = async (day: string) => {
+    await setClock(org, `${day}T12:00:00`);
+    await zap.run();
+    return JSON.stringify(await server.ok("GET", "/inbox"));
+  };
+  await inboxOn("01");
+  expect(await inboxOn("15")).not.toContain("missed deletions");
+  expect(await inboxOn("31")).toContain("missed deletions");
 });
 
 test("goes by Salesforce's clock, not by ours", async ({ exporter, practiceOrg: org }) => {
@@ -194,4 +211,27 @@ test("a new field or other conditions bring the old records again", async ({
   const calls = (await org.stats()).total;
   expect((await zap.run()).names).toEqual([]);
   expect((await org.stats()).total - calls).toBe(2);
+});
+
+test("what PostgreSQL could not take is loaded by the next run", async ({
+  server,
+  folder,
+  practiceOrg: org,
+}) => {
+  const db = sqlDatabase("postgres", folder);
+  await server.connectOrg(org);
+  await server.connect("db", "sql", { url: db.url });
+  const load = { use: "sql.load", connection: "db", with: { table: "{{ steps.export.table }}" } };
+  const hook = await hookZap(server, [exportStep({ ...CHANGES, fields: ["LastName"] }), load]);
+  const run = async () => server.waitForRun((await hook({}))[0]!);
+  await setClock(org, "01T12:00:00");
+  await run();
+  await org.insert("Lead", lead("A"));
+
+  await setClock(org, "02T12:00:00");
+  db.execute("ALTER TABLE lead ADD CONSTRAINT closed CHECK (false)");
+  expect((await run()).steps[1].output).toMatchObject({ row_count: 0, failed_count: 1 });
+  db.execute("ALTER TABLE lead DROP CONSTRAINT closed");
+  await run();
+  expect(db.rows("SELECT lastname FROM lead")).toEqual([{ lastname: "A" }]);
 });
