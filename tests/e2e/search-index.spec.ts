@@ -117,8 +117,9 @@ test("snapshots hold the whole index once for each period, though only changes a
   const load = await loader(server, "search_index.load", "search", settings);
   await load(deals([deal("a", 10), deal("b", 20)]), "succeeded", { day: "2027-01-06" });
   const same = await load(deals([deal("a", 11, 2)]), "succeeded", { day: "2027-01-10" });
-  expect(same.note).toContain("2027-01-04 was taken by an earlier run");
+  expect(same.note).toContain("there is one for 2027-01-04 already");
   await load(deals([deal("c", 5)]), "succeeded", { day: "2027-01-11" });
+  await load(deals([deal("d")], { whole_as_of: at(1), origin: "west" }), "succeeded", { day: "2027-01-04" });
   const copies = await search.documents(`snapshots-${search.index}`);
   expect(copies.map((copy) => `${copy.snapshot_date} ${copy.Id} ${copy.Amount}`).toSorted()).toEqual([
     "2027-01-04 a 10",

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use http::{Method, StatusCode};
-use leadwire_sdk::{Failure, Http, Network, Outcome, Reply, base_url, xml};
+use leadwire_sdk::{Failure, Http, Network, Outcome, Reply, base_url, suggest_certificate, xml};
 use object_store::{
     ClientOptions, ObjectStore, RetryConfig, StaticCredentialProvider,
     aws::{AmazonS3Builder, AwsCredential},
@@ -109,7 +109,8 @@ impl Line {
             request = request.body(reqwest::Body::wrap(body));
         }
         // A file is written whole under one name, so any call is safe to repeat.
-        let reply = self.http.send(request).await.map_err(Failure::harmless)?;
+        let reply =
+            self.http.send(request).await.map_err(|failure| suggest_certificate(failure).harmless())?;
         let is_absent = head.method == Method::HEAD && reply.status == StatusCode::NOT_FOUND;
         if !reply.status.is_success() && !is_absent {
             return Err(refusal(&reply));

@@ -61,3 +61,4 @@ pub use registry::{App, Entry, Registry};
 pub use schema::{Secret, decode, schema_of};
 pub use source::{Check, Cursor, Health, Outlet, Source, SourceContext, Watcher};
 pub use span::Span;
+pub use trust::suggest_certificate;

@@ -37,6 +37,15 @@ pub(crate) fn trusting(pem: &str, base: &ClientConfig) -> Outcome<Arc<ClientConf
     Ok(Arc::new(config))
 }
 
+/// Says what to do, if an HTTP call has failed over the server's certificate.
+pub fn suggest_certificate(failure: Failure) -> Failure {
+    if !failure.message.contains("invalid peer certificate") {
+        return failure;
+    }
+    let advice = "If the server made its own certificate, paste that into “Certificate to trust”.";
+    Failure { message: format!("{} {advice}", failure.message), ..failure }.at("/ca_certificate")
+}
+
 /// Accepts what the pasted certificates issued, and those very certificates. Self-signed ones
 /// usually call themselves an authority, which the standard check refuses from a server.
 #[derive(Debug)]

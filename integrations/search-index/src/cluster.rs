@@ -7,7 +7,10 @@ use http::{
     HeaderValue, Method,
     header::{AUTHORIZATION, CONTENT_TYPE},
 };
-use leadwire_sdk::{Connection, Failure, Http, Network, Outcome, Secret, base_url, choices, table::blocking};
+use leadwire_sdk::{
+    Connection, Failure, Http, Network, Outcome, Secret, base_url, choices, suggest_certificate,
+    table::blocking,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -109,7 +112,13 @@ impl Connection for Cluster {
     }
 
     async fn test(&self) -> Outcome<String> {
-        let about: Value = self.call(Method::GET, "", &Value::Null).await?;
+        let about: Value = match self.call(Method::GET, "", &Value::Null).await {
+            // A user with rights to indexes alone may not read the version.
+            Err(failure) if &*failure.code == refusal::NOT_ALLOWED => {
+                return Ok("The cluster knows this user, and does not say more about itself.".into());
+            }
+            about => about?,
+        };
         let version = about["version"]["number"].as_str().ok_or_else(refusal::not_a_cluster)?;
         let is_open = about["version"]["distribution"] == "opensearch";
         let product = if is_open { "OpenSearch" } else { "Elasticsearch" };
@@ -145,7 +154,8 @@ impl Cluster {
         if let Some(authorization) = &self.authorization {
             request = request.header(AUTHORIZATION, authorization);
         }
-        let reply = self.http.send(request).await.map_err(Failure::harmless)?;
+        let reply =
+            self.http.send(request).await.map_err(|failure| suggest_certificate(failure).harmless())?;
         if !reply.status.is_success() {
             return Err(refusal::of_reply(&reply));
         }

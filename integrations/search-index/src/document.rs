@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt::Write};
 
 use jiff::Timestamp;
-use leadwire_sdk::table::{Kind, Row, Shape, instant_cell};
+use leadwire_sdk::table::{Row, Shape, cell_instant, instant_cell};
 use serde_json::{Value, value::RawValue};
 use sha2::{Digest, Sha256};
 
@@ -79,9 +79,7 @@ impl Layout {
         else {
             return Ok(None);
         };
-        let instant = |text: &str| text.parse::<Timestamp>().ok().map(Timestamp::as_microsecond);
-        let spelled_otherwise = || instant(&Kind::DateTime.cell(&text.into()).ok()??);
-        let version = text.parse().ok().or_else(|| instant(text)).or_else(spelled_otherwise);
+        let version = text.parse().ok().or_else(|| cell_instant(text).map(Timestamp::as_microsecond));
         version.map(|version| Some(version.max(0))).ok_or_else(|| {
             format!(
                 "Its {}, “{text:.100}”, is neither a time nor a whole number.",

@@ -148,12 +148,9 @@ impl LongAction for Load {
         }
         cluster.refresh(&index).await?;
         let removed = self.remove_missing(&loader, &progress).await?;
-        if let Some(snapshot) = &snapshot
-            && !snapshot
-                .take(cluster, &index, &layout.load, self.table.shape.whole_as_of.is_some(), context)
-                .await?
-        {
-            context.note(format!("The snapshot for {} was taken by an earlier run.", snapshot.date));
+        if let Some(snapshot) = &snapshot {
+            let is_whole = self.table.shape.whole_as_of.is_some();
+            snapshot.take(cluster, &index, &layout.load, is_whole, context).await?;
         }
         Ok(Stride::Done(Loaded {
             index,

@@ -4,6 +4,7 @@ use leadwire_sdk::{Failure, Reply};
 use serde_json::Value;
 
 pub const NO_INDEX: &str = "INDEX_NOT_FOUND";
+pub const NOT_ALLOWED: &str = "NOT_ALLOWED";
 pub const TOO_LARGE: &str = "REQUEST_TOO_LARGE";
 
 pub fn not_a_cluster() -> Failure {
@@ -35,8 +36,8 @@ pub fn of_error(status: u16, error: &Value) -> Failure {
         (404, "search_phase_execution_exception") => Failure::retry("SCAN_EXPIRED", said),
         (401, _) => Failure::auth("CREDENTIALS_REFUSED", "The cluster refuses the connection's credentials.")
             .titled("The search cluster refuses the credentials"),
-        (403, _) => {
-            Failure::permanent("NOT_ALLOWED", format!("{said} Give the connection's user that right."))
+        (403, _) if !error.is_null() => {
+            Failure::permanent(NOT_ALLOWED, format!("{said} Give the connection's user that right."))
                 .titled("The search cluster's user lacks a right")
         }
         (413, _) => Failure::permanent(TOO_LARGE, "It is larger than the cluster takes in one request."),
@@ -44,7 +45,7 @@ pub fn of_error(status: u16, error: &Value) -> Failure {
         (408 | 500.., _) => {
             Failure::retry("CLUSTER_UNAVAILABLE", said).titled("The search cluster is unavailable")
         }
-        (300..=399 | 404 | 405, "") => not_a_cluster(),
+        (300..=399 | 403..=405, "") => not_a_cluster(),
         _ => Failure::permanent("CLUSTER_REFUSED", said).titled("The search cluster refused the load"),
     }
 }

@@ -165,12 +165,7 @@ fn next_batch(mut rows: RowReader, layout: &Layout, done: u64) -> Outcome<(RowRe
 fn quote(mut rows: RowReader, failures: Vec<(u64, String)>) -> Outcome<(RowReader, Rows)> {
     let mut quoted = Rows::default();
     for (number, cause) in failures {
-        while let Some(row) = rows.read()? {
-            if row.number == number {
-                BadRows::note(&mut quoted, &row, &cause);
-                break;
-            }
-        }
+        BadRows::note_ahead(&mut quoted, &mut rows, number, &cause)?;
     }
     Ok((rows, quoted))
 }

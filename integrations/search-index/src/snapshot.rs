@@ -47,7 +47,7 @@ impl Snapshot {
         Self { index: format!("snapshots-{index}"), date }
     }
 
-    /// Copies `from`, unless that was done for this date and it is not to be done `afresh`. Says whether it did.
+    /// Copies `from`, unless that was done for this date and is not to be done `afresh`.
     pub async fn take(
         &self,
         cluster: &Cluster,
@@ -55,12 +55,16 @@ impl Snapshot {
         load: &str,
         afresh: bool,
         context: &LongContext,
-    ) -> Outcome<bool> {
+    ) -> Outcome<()> {
         let mut properties = cluster.mapping(from).await?.unwrap_or_default().properties;
         properties.insert(DATE.into(), mapping::definition(Kind::Date));
         let mut meta = cluster.provide(&self.index, properties).await?.meta;
-        if meta.insert(FINISHED.into(), json!(self.date)) == Some(json!(self.date)) && !afresh {
-            return Ok(false);
+        let last = meta.insert(FINISHED.into(), json!(self.date));
+        let last = last.and_then(|last| serde_json::from_value::<Date>(last).ok());
+        // A re-run of an old load must not write today's records over the past.
+        if let Some(last) = last.filter(|last| *last > self.date || *last == self.date && !afresh) {
+            context.note(format!("No snapshot was taken, since there is one for {last} already."));
+            return Ok(());
         }
         let (mut scan, mut done) = (Scan::new(cluster, from, json!({ "match_all": {} }), true), 0);
         let mut refused = None;
@@ -85,7 +89,7 @@ impl Snapshot {
         } });
         cluster.remove(&self.index, earlier, &HashSet::new()).await?;
         cluster.put_mapping(&self.index, json!({ "_meta": meta })).await?;
-        Ok(true)
+        Ok(())
     }
 
     fn copy(&self, Stored { id, source, .. }: &Stored, load: &str) -> Change {

@@ -8,6 +8,7 @@ use http::{
 };
 use leadwire_sdk::{
     Connection, Failure, FailureClass, Http, Network, Outcome, Reply, Secret, Span, base_url,
+    suggest_certificate,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -132,7 +133,7 @@ impl Collector {
             .header(CONTENT_TYPE, "application/json")
             .header("x-splunk-request-channel", channel)
             .header(CONTENT_LENGTH, body.len());
-        let reply = self.http.send(request.body(body)).await?;
+        let reply = self.http.send(request.body(body)).await.map_err(suggest_certificate)?;
         let answer = serde_json::from_slice(&reply.body).unwrap_or_default();
         Ok((reply, answer))
     }

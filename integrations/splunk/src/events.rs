@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use jiff::Timestamp;
 use leadwire_sdk::{
     Folder, Outcome,
-    table::{BadRows, Kind, Row, RowReader, Rows, Shape, Table, blocking},
+    table::{BadRows, Kind, Row, RowReader, Rows, Shape, Table, blocking, cell_instant},
 };
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
@@ -75,8 +75,7 @@ impl Layout {
         let Some((column, text)) = self.time.and_then(|column| Some((column, row.get(column)?))) else {
             return Ok(None);
         };
-        let spelled_otherwise = || Kind::DateTime.cell(&text.into()).ok()??.parse().ok();
-        let millis = text.parse().ok().or_else(spelled_otherwise).map(Timestamp::as_millisecond);
+        let millis = cell_instant(text).map(Timestamp::as_millisecond);
         let name = &self.shape.columns[column].name;
         let millis = millis.filter(|millis| *millis >= 0);
         millis.map(Some).ok_or_else(|| format!("Its {name}, “{text:.100}”, is not a time from 1970 on."))
@@ -145,12 +144,7 @@ impl<'a> Reader<'a> {
         let (mut rows, left) = self.reach(number).await?;
         let (rows, quoted) = blocking(move || {
             let mut quoted = Rows::default();
-            while let Some(row) = rows.read()? {
-                if row.number == number {
-                    BadRows::note(&mut quoted, &row, &cause);
-                    break;
-                }
-            }
+            BadRows::note_ahead(&mut quoted, &mut rows, number, &cause)?;
             Ok((rows, quoted))
         })
         .await?;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Kind, Row, Rows, Shape, Table, TableWriter};
+use super::{Column, Kind, Row, RowReader, Rows, Shape, Table, TableWriter};
 use crate::{Failure, Folder, Outcome};
 
 /// To be flattened into a step's output.
@@ -59,6 +59,17 @@ impl BadRows {
 
     pub fn note(rows: &mut Rows, row: &Row<'_>, cause: &str) {
         Self::note_cells(rows, row.number, row.cells(), cause);
+    }
+
+    /// Reads on to the row with this number, and notes it.
+    pub fn note_ahead(rows: &mut Rows, reader: &mut RowReader, number: u64, cause: &str) -> Outcome<()> {
+        while let Some(row) = reader.read()? {
+            if row.number == number {
+                Self::note(rows, &row, cause);
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// For a row that is in no table. It has one cell for each column.

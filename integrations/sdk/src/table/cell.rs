@@ -56,6 +56,11 @@ pub fn instant_cell(instant: Timestamp) -> String {
     if instant.subsec_microsecond() % 1000 == 0 { format!("{instant:.3}") } else { format!("{instant:.6}") }
 }
 
+/// The time in a cell of any kind.
+pub fn cell_instant(cell: &str) -> Option<Timestamp> {
+    cell.parse().ok().or_else(|| Kind::DateTime.cell(&cell.into()).ok()??.parse().ok())
+}
+
 /// Makes `10000000` of `1.0E7`, and leaves anything else as it is.
 pub fn plain_number(text: &str) -> Cow<'_, str> {
     let number = text.contains(['e', 'E']).then(|| Number::with_decimal_mark(text, '.').ok()).flatten();

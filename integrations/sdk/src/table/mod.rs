@@ -17,7 +17,7 @@ use std::borrow::Cow;
 
 pub use bad_rows::{BadRows, Failed};
 use bytes::Bytes;
-pub use cell::{instant_cell, plain_number};
+pub use cell::{cell_instant, instant_cell, plain_number};
 pub use format::{Format, Headings};
 pub use part::{Part, Row, RowReader, Rows};
 pub use per_row::{RowScope, RowTemplates, templates_within};
