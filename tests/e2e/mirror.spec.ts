@@ -89,7 +89,8 @@ test("when API calls run short it leaves them to other zaps, and says so", async
   await nextReport(server, "other");
   await nextReport(server, "other");
   expect(await server.runs({ zap: "mirror" })).toHaveLength(1);
-  await server.ok("POST", "/zaps/mirror/run", {});
+  // It is carried out, and answered with the warning.
+  await server.api("POST", "/zaps/mirror/run", {});
   await expectMirrored(practiceOrg, db);
 });
 
@@ -177,6 +178,26 @@ test("after a pause it catches up, and an object that is added is loaded", async
   await server.ok("POST", "/zaps/mirror/resume", {});
   await expectMirrored(practiceOrg, db, "Lead");
   await expectMirrored(practiceOrg, db, "Account");
+});
+
+test("another org is loaded beside the first, and a dropped table comes back with a refresh", async ({
+  server,
+  practiceOrg,
+  db,
+}) => {
+  await insertLeads(practiceOrg, 3);
+  await publishMirror(server, { objects: ["Lead"], every: "1s" });
+  await succeeded(server, 1);
+  await practiceOrg.control("POST", "/refresh-sandbox");
+  await practiceOrg.insert("Lead", lead("Elsewhere"));
+  await expectHealth(server, "mirror").toMatchObject({ message: expect.stringContaining("led to another") });
+  const { message } = (await server.ok("GET", "/zaps/mirror")).health;
+  await server.connectOrg(practiceOrg, { org_id: /another, (\w+)/.exec(message)![1] });
+  await expect.poll(() => db.rows("SELECT LastName FROM lead")).toContainEqual({ lastname: "Elsewhere" });
+
+  db.execute("DROP TABLE lead");
+  await server.ok("POST", "/zaps/mirror/run", { trigger: { object: "Lead", mode: "full" } });
+  await expectMirrored(practiceOrg, db);
 });
 
 test("settings that cannot work are refused", async ({ server }) => {

@@ -39,7 +39,6 @@ struct Probe<'a> {
 
 /// What one probe saw.
 struct Sight {
-    org: String,
     asked: Instant,
     /// By Salesforce's clock.
     at: Timestamp,
@@ -100,9 +99,8 @@ async fn ask(watch: &Watch<'_>, group: &mut [&mut Probe<'_>]) -> Outcome<()> {
     };
     let queries: Vec<String> = group.iter().zip(&indexes).map(query).collect();
     let pages = api.first_pages("queryAll", &queries).await?;
-    let org = &api.session().await?.org;
     for ((probe, index), page) in group.iter_mut().zip(&indexes).zip(pages) {
-        let sight = Sight { org: org.clone(), asked, at, saves: HashSet::new(), is_crowded: false };
+        let sight = Sight { asked, at, saves: HashSet::new(), is_crowded: false };
         if probe.compare(index, &page, sight)? {
             watch.note_change(probe.object);
         }
@@ -129,7 +127,7 @@ impl Probe<'_> {
 
     /// Whether an export may find something. What happened before the first probe is not known.
     fn compare(&mut self, index: &Index, page: &Page, mut sight: Sight) -> Outcome<bool> {
-        let last = self.last.as_ref().filter(|last| last.org == sight.org);
+        let last = self.last.as_ref();
         sight.is_crowded = page.records.len() >= MOST_SAVES || page.records.len() < page.total_size;
         // A late commit may have been hidden behind the crowd.
         let mut has_changed = last.is_none_or(|last| last.is_crowded && !sight.is_crowded);
