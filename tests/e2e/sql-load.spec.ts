@@ -179,6 +179,15 @@ for (const kind of DATABASES) {
       ]);
     });
 
+    test("takes a record of 700 fields, few of them filled", async ({ server, folder }) => {
+      const db = await connectDatabase(server, kind, folder);
+      const load = await sqlZap(server, "load", { table: ROWS, into: "wide", key: ["f0"] });
+      const columns = Array.from({ length: 700 }, (_, n) => ({ name: `f${n}`, type: "text" }));
+      const inline = `a${",".repeat(699)}z\n`;
+      await load({ rows: { table_id: "t", row_count: 1, columns, inline } });
+      expect(db.rows("SELECT f0, f699 FROM wide")).toEqual([{ f0: "a", f699: "z" }]);
+    });
+
     test("matches on several columns, and keeps names as names", async ({ server, folder }) => {
       await connectDatabase(server, kind, folder);
       const into = "order`\"'; drop table x";

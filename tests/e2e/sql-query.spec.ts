@@ -14,7 +14,7 @@ for (const kind of DATABASES) {
       const db = await connectDatabase(server, kind, folder);
       db.execute(CUSTOMERS);
       const sql = `SELECT c.*, ':email' AS mark, d.id FROM customers c JOIN customers d ON d.id = c.id -- :unused
-        WHERE c.email = :email OR c.id IN (:ids) ORDER BY c.id;`;
+        WHERE c.email = :email AND :email IS NOT NULL OR c.id IN (:ids) ORDER BY c.id;`;
       const values = { email: "{{ trigger.body.email }}", ids: "{{ trigger.body.ids }}" };
       const find = await sqlZap(server, "query", { sql, values });
       const row = { id: 1, email: "a@example.org", spent: 10.5, mark: ":email", id_2: 1 };
@@ -63,6 +63,7 @@ for (const kind of DATABASES) {
         [`VACUUM INTO '${copy}'`, "cannot begin with VACUUM"],
         [`ATTACH '${copy}' AS other`, "cannot begin with ATTACH"],
         ["SELECT nothing_here FROM customers", "nothing_here"],
+        [`SELECT ${kind === "postgres" ? "$1" : "?"}`, "Write a name such as :email"],
         [" -- ", "no SQL"],
       ]) {
         expect((await select(sql)).body.detail, sql).toContain(why);
@@ -87,7 +88,7 @@ for (const kind of DATABASES) {
       const time = kind === "mysql" ? "DATETIME(6)" : "TIMESTAMP";
       db.execute(`CREATE TABLE signups (id INTEGER PRIMARY KEY, email TEXT, changed ${time})`);
       const add = (id: number) =>
-        db.execute(`INSERT INTO signups VALUES (${id}, 'p${id}', '2027-01-02 10:00:00')`);
+        db.execute(`INSERT INTO signups VALUES (${id}, 'p${id}', '2020-01-02 10:00:00')`);
       add(1);
       const steps = [{ use: "set", with: { values: { email: "{{ trigger.row.email }}" } } }];
       for (const column of ["id", "changed"]) {
@@ -106,7 +107,7 @@ for (const kind of DATABASES) {
       expect([await look("id"), await look("changed")]).toEqual([["p3"], ["p3"]]);
       await server.kill();
       add(2);
-      db.execute("UPDATE signups SET changed = '2027-01-02 10:00:00.000001' WHERE id = 1");
+      db.execute("UPDATE signups SET changed = '2020-01-02 10:00:00.000001' WHERE id = 1");
       await server.start();
       expect([await look("id"), await look("changed")]).toEqual([
         ["p2", "p3"],
@@ -128,6 +129,8 @@ test("more new rows than a page, all with one time, each start a run", async ({ 
   db.execute("INSERT INTO signups SELECT n, now() FROM generate_series(1, 1005) AS n");
   await server.ok("POST", "/zaps/zap/run", {});
   expect(new Set((await server.runs()).map(({ subject }) => subject)).size).toBe(1005);
+  db.execute("INSERT INTO signups VALUES ('typo', '2207-01-02')");
+  expect((await server.api("POST", "/zaps/zap/run", {})).text).toContain("still to come");
 });
 
 test("a function that writes is refused in a read", async ({ server, folder }) => {

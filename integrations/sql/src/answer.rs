@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use jiff::Timestamp;
 use leadwire_sdk::table::{Column, Kind, Shape, instant_cell, plain_number};
 use serde_json::{Map, Value};
 
@@ -29,13 +30,18 @@ pub fn tidy(shape: &Shape, cells: &mut Cells) {
             (Kind::Boolean, "f" | "0") => *text = "false".into(),
             (Kind::Decimal, _) => *text = plain_number(text).into_owned(),
             (Kind::DateTime, _) => {
-                if let Ok(instant) = text.parse().or_else(|_| format!("{text}Z").parse()) {
+                if let Some(instant) = instant(text) {
                     *text = instant_cell(instant);
                 }
             }
             _ => {}
         }
     }
+}
+
+/// A time without a zone is taken as UTC.
+pub fn instant(text: &str) -> Option<Timestamp> {
+    text.parse().or_else(|_| format!("{text}Z").parse()).ok()
 }
 
 pub fn values<'a>(shape: &'a Shape, cells: &'a Cells) -> impl Iterator<Item = Value> + 'a {

@@ -1,7 +1,7 @@
 //! The connection's named queries, for the explorer.
 
 use futures_util::TryStreamExt;
-use leadwire_sdk::{Failure, Outcome, decode, table::Shape};
+use leadwire_sdk::{Failure, FailureClass, Outcome, decode, table::Shape};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -74,7 +74,7 @@ pub async fn select(database: &Database, params: &Value) -> Outcome<Value> {
     session.begin_reading().await?;
     let (mut shape, mut rows, mut bytes, mut truncated) = (Shape::default(), Vec::<Value>::new(), 0, false);
     let mut pieces = session.stream(&statement.sql, &statement.values);
-    while !truncated && let Some(piece) = pieces.try_next().await.map_err(|failure| failure.at("/sql"))? {
+    while !truncated && let Some(piece) = pieces.try_next().await.map_err(blame_the_sql)? {
         match piece {
             Piece::Columns(columns) => shape = answer::shape_of(columns),
             Piece::Row(_) if rows.len() == limit || bytes > MAX_BYTES => truncated = true,
@@ -89,4 +89,8 @@ pub async fn select(database: &Database, params: &Value) -> Outcome<Value> {
     let columns: Value =
         shape.columns.iter().map(|column| json!({ "name": column.name, "kind": column.kind })).collect();
     Ok(json!({ "columns": columns, "rows": rows, "truncated": truncated }))
+}
+
+fn blame_the_sql(failure: Failure) -> Failure {
+    if failure.class == FailureClass::Permanent { Failure::invalid("/sql", failure.message) } else { failure }
 }

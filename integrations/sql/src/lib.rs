@@ -7,6 +7,7 @@ mod connection;
 mod dialect;
 mod explore;
 mod fault;
+mod lexer;
 mod load;
 mod new_row;
 mod query;

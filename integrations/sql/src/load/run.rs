@@ -26,6 +26,7 @@ use crate::{
 };
 
 pub const STATEMENT_LIMIT: Duration = Duration::from_hours(1);
+const WIDE: usize = 100;
 
 struct Run<'a> {
     load: Load,
@@ -49,6 +50,10 @@ pub async fn run(mut load: Load, database: &Database, context: &LongContext) -> 
     let mut session = database.session(STATEMENT_LIMIT).await?;
     let unlock = lock(&mut session, &format!("{} {}", database.label(), load.target()?)).await?;
     let mut plan = Plan::make(&mut session, &load, &context.files).await?;
+    if plan.dialect == Dialect::MySql && plan.fields.len() > WIDE {
+        // InnoDB refuses a table whose rows could be too long, though few fields are ever filled. MySQL 8 may not let us ask.
+        let _ = session.execute("SET innodb_strict_mode = OFF").await;
+    }
     let needs_ledger =
         plan.has_ledger || plan.has_stamp || plan.key_width == 0 || load.table.shape.source.is_some();
     let ledger = if needs_ledger { Some(Ledger::open(&mut session, &plan).await?) } else { None };

@@ -33,7 +33,7 @@ pub fn is_wanted(load: &Load, plan: &Plan, precedence: Precedence, context: &Lon
     let is_whole = shape.whole_as_of.is_some();
     match load.remove_missing {
         _ if plan.is_new || plan.key_width == 0 || load.keep_deleted || precedence.is_superseded => false,
-        Some(true) if !is_whole && shape.stamp.is_some() => {
+        Some(true) if !is_whole && (shape.stamp.is_some() || shape.origin.is_some()) => {
             context.note("No missing rows were removed, since these rows are only a part of their source.");
             false
         }

@@ -4,7 +4,7 @@
 //! value that was seen ten minutes before, and notes say which of those rows have had their run.
 
 use jiff::{SignedDuration, Timestamp};
-use leadwire_sdk::{Cursor, Event, Note, Outcome, Outlet, Watcher};
+use leadwire_sdk::{Cursor, Event, Failure, Note, Outcome, Outlet, Watcher};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -13,6 +13,7 @@ use super::{
     watched::{PAGE, Seen, Watched},
 };
 use crate::{
+    answer,
     connection::{BRIEFLY, Database},
     digest,
 };
@@ -67,7 +68,9 @@ pub async fn look(watcher: &mut Watcher<NewRow>, database: &Database) -> Outcome
         deliver(&*watcher.outlet, rows, &position.database, stored.is_some(), meanwhile.clone()).await?;
     }
     database.release(session);
-    position.advance(after.into_iter().next().flatten(), began);
+    let highest = after.into_iter().next().flatten();
+    refuse_future(highest.as_deref(), began)?;
+    position.advance(highest, began);
     if stored.as_ref() != Some(&position) {
         watcher.outlet.deliver(Vec::new(), position.cursor()).await?;
         watcher.cursor = Some(json!(position));
@@ -90,6 +93,16 @@ async fn deliver(
         events.extend(runs.then_some(Event { dedup_key: Some(key), stamp: Some(now), ..row.event }));
     }
     if notes.is_empty() { Ok(()) } else { outlet.deliver_noting(events, notes, cursor).await }
+}
+
+/// Going on from such a time would pass over every row until then. Times in any zone are within a day.
+fn refuse_future(highest: Option<&str>, now: Timestamp) -> Outcome<()> {
+    let is_ahead =
+        |text: &&str| answer::instant(text).is_some_and(|time| time > now + SignedDuration::from_hours(24));
+    let Some(time) = highest.filter(is_ahead) else { return Ok(()) };
+    let message =
+        format!("A row has the time {time}, which is still to come. Correct it, or choose another column.");
+    Err(Failure::invalid("/column", message))
 }
 
 impl Position {
