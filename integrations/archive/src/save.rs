@@ -36,9 +36,9 @@ pub struct Save {
     /// How a table is written.
     #[serde(default = "plain_csv")]
     #[schemars(title = "Format", extend("x-choices" = choices([
-        ("plain_csv", "CSV for programs, with every value as it is"),
         ("csv", "CSV for spreadsheets"),
         ("csv_semicolons", "CSV for spreadsheets, with semicolons and decimal commas"),
+        ("plain_csv", "CSV for programs, with every value as it is"),
         ("json_lines", "JSON Lines"),
     ])))]
     format: Format,
