@@ -122,7 +122,14 @@ async fn measure(options: &Options, table: &mut Table) -> Result<()> {
     for part in &options.parts {
         match part {
             Part::W1 => w1::measure(options, table).await?,
-            Part::Salesforce | Part::People | Part::Waiting | Part::Loops | Part::Tables | Part::History if options.no_leadwire => {}
+            Part::Salesforce
+            | Part::People
+            | Part::Waiting
+            | Part::Loops
+            | Part::Tables
+            | Part::EventLog
+            | Part::History
+                if options.no_leadwire => {}
             Part::Salesforce => salesforce::measure(options, table).await?,
             Part::People => people::measure(options, table).await?,
             Part::History => history::measure(options, table).await?,

@@ -24,8 +24,8 @@ pub fn register(app: &mut App<'_>) {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
-    Overwrite,
-    Append,
     Upsert,
+    Append,
+    Overwrite,
     Delete,
 }

@@ -24,8 +24,11 @@ pub enum Interval {
 /// One version of a log file.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct LogFile {
+    /// The id of its record.
     pub id: String,
+    /// Such as Login.
     pub event_type: String,
+    /// Daily or hourly.
     pub interval: Interval,
     /// The start of the day or hour that it covers.
     #[schemars(with = "String")]

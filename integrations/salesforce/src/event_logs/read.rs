@@ -32,6 +32,7 @@ pub struct ReadEventLogs {
 pub struct Events {
     /// One row for each event, with the columns of all the files.
     pub(super) table: Table,
+    /// How many events it has.
     pub(super) row_count: u64,
     /// How many of them an earlier run has read from a file that has since been replaced.
     pub(super) repeated_count: u64,

@@ -61,7 +61,8 @@ export function TriggerCard(): ReactNode {
             <Field
               label="While a run is unfinished"
               help={
-                !overlap && "A schedule skips its next time. Other triggers run events alongside each other."
+                !overlap &&
+                "A schedule skips its next time, and event logs wait their turn. Other triggers run events alongside each other."
               }
             >
               {(control) => (
