@@ -33,13 +33,25 @@ function guideFor(guides: Guide[], values: Values): Guide | undefined {
   return guides.filter(fits).toSorted((a, b) => size(b) - size(a))[0] ?? guides[0];
 }
 
+/** Where the first guide is not for the default choice, a new connection takes the one and a stored one the other. */
+function firstValues(guides: Guide[], schema: Schema, stored?: Values): Values {
+  const unusual = Object.entries(guides[0]?.preset ?? {}).flatMap(([key, value]): [string, unknown][] => {
+    const usual = schema.properties?.[key]?.default;
+    const isChoice = usual !== undefined && guides.every(({ preset }) => preset?.[key]);
+    return isChoice && usual !== value ? [[key, stored ? usual : value]] : [];
+  });
+  return { ...Object.fromEntries(unusual), ...stored } as Values;
+}
+
 export function ConnectionForm({ entry, connection, onSaved, onClose }: Props): ReactNode {
   const taken = useQuery(connectionsQuery).data?.map(({ name }) => name) ?? [];
   const guides = GUIDES[entry.key] ?? [];
   const schema = entry.schema as Schema;
   const [saved, setSaved] = useState(connection);
   const [typedName, setTypedName] = useState<string>();
-  const [values, setValues] = useState((connection?.settings ?? {}) as Values);
+  const [values, setValues] = useState(
+    firstValues(guides, schema, connection?.settings as Values | undefined),
+  );
   const [guide, setGuide] = useState(guideFor(guides, values));
   const settings = settingsOf(schema, values);
   // Guides differ by provider, unless each is for one choice of a setting.
