@@ -6,7 +6,7 @@ import { getListening, listen, stopListening } from "../../api/samples";
 import { Button } from "../../components/Button";
 import { CopyField } from "../../components/CopyField";
 import { ErrorNotice, Notice } from "../../components/Notice";
-import { exampleSampleFor } from "../../gallery/examples";
+import { exampleSampleFor } from "../../gallery/samples";
 import { useEditing } from "../editing";
 import { starterForm } from "./starterForm";
 

@@ -9,7 +9,7 @@ import {
   type Sample,
   samplesQuery,
 } from "../../api/samples";
-import { exampleSampleFor } from "../../gallery/examples";
+import { exampleSampleFor } from "../../gallery/samples";
 import type { Draft } from "../useDraft";
 
 export interface Sampling {
