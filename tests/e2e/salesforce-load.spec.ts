@@ -115,6 +115,23 @@ for (const method of ["collections", "bulk"]) {
   });
 }
 
+test("people join their campaign once, in a few calls, though replies are lost", async ({
+  server,
+  practiceOrg,
+}) => {
+  await practiceOrg.insert("Campaign", { Name: "Expo" });
+  await practiceOrg.switch({ lose_next_replies: 2 });
+  const step = load({ operation: "people", campaign: "Expo", member_status: "{{ row.Reply }}" });
+  const rows = leads(210).map((lead, at) => ({ ...lead, Reply: ["Responded", "Maybe"][at] }));
+  const { output } = (await runTables(server, [step], { rows })).step("load");
+  expect(output).toMatchObject({ row_count: 209, failed_count: 1 });
+  expect(output.first_failure).toMatch(/^Row 2: It is saved as 00Q\w+, but is not in the campaign.*Maybe/);
+  expect(await emails(practiceOrg)).toEqual(emailsOf(rows));
+  const statuses = (await practiceOrg.records("CampaignMember")).map(({ Status }) => Status);
+  expect(statuses).toEqual(["Responded", ...Array(208).fill("Sent")]);
+  expect((await practiceOrg.stats()).total).toBeLessThan(25);
+});
+
 test("a large table goes by Bulk, and its locked rows are sent again", async ({ server, practiceOrg }) => {
   await practiceOrg.switch({ bulk_ingest: { lock_every: 1000 }, lock_next_writes: 4 });
   const done = await runTables(server, [load({})], { rows: leads(2001) });

@@ -54,11 +54,14 @@ pub struct Job {
     pub results: Results,
 }
 
+/// The record, and whether it is new.
+type Verdict = Result<(Id, bool), Fault>;
+
 #[derive(Default)]
 pub struct Results {
     pub names: Vec<String>,
-    /// Each row's cells, and unless it is unprocessed, its record and whether that is new.
-    pub rows: Vec<(Vec<String>, Option<Result<(Id, bool), Fault>>)>,
+    /// Each row's cells, and its verdict unless it is unprocessed.
+    pub rows: Vec<(Vec<String>, Option<Verdict>)>,
     pub failure: Option<String>,
 }
 

@@ -34,7 +34,7 @@ use crate::{
 /// Salesforce's own advice.
 pub const BULK_ABOVE_ROWS: u64 = 2000;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Ingest {
     job: Job,
     created: Timestamp,
@@ -128,7 +128,7 @@ impl Work<'_> {
     }
 
     /// Closes the job if it is open, and waits for its end.
-    pub(super) async fn watch(self, ingest: Box<Ingest>, ledger: &Ledger) -> Outcome<Waiting> {
+    pub(super) async fn watch(self, ingest: &Ingest, ledger: &Ledger) -> Outcome<Waiting> {
         let (api, job) = (&self.salesforce.api, &ingest.job);
         let status = job.status(api).await?;
         match status.state {

@@ -219,7 +219,7 @@ impl Work<'_> {
         while ledger.part < ledger.source.part_count() {
             self.report(ledger, 0);
             if let Stage::Job(job) = &ledger.stage
-                && let Some(pending) = self.watch(job.clone(), ledger).await?
+                && let Some(pending) = self.watch(job, ledger).await?
             {
                 return Ok(Some(pending));
             }

@@ -53,7 +53,9 @@ impl Slot {
         match &self.fate {
             Fate::Saved(saved) => Ok(saved.clone()),
             Fate::Failed(cause) => Err(cause.clone()),
-            Fate::Unsent | Fate::Unanswered { .. } => unreachable!("the batch is settled"),
+            Fate::Unsent | Fate::Unanswered { .. } => {
+                Err("The step was changed before its turn came.".into())
+            }
         }
     }
 
