@@ -87,15 +87,18 @@ test.describe(() => {
       await button(page, name).click();
       await expect(standing(page)).toHaveText("Saved, not published yet");
       const { problems, draft } = await server.ok("GET", new URL(page.url()).pathname);
-      // Only a placeholder address, or a connection that this person lacks, is left to fill in.
+      // Only a placeholder address or owner, or a connection that this person lacks, is left to fill in.
       const left = problems.filter(({ pointer }) => {
+        if (pointer.endsWith("/with/owners")) return false;
         const [, owner, part] = /^(.*?)\/(with\/url|connection)$/.exec(pointer) ?? [];
         const { use } =
           owner
             ?.split("/")
             .slice(1)
             .reduce((inner, key) => inner[key], draft) ?? {};
-        return !(part === "connection" ? /^(slack|teams|email\.send)/ : /^http\./).test(use);
+        return !(
+          part === "connection" ? /^(slack|teams|email\.send|archive|search_index|splunk|sql)/ : /^http\./
+        ).test(use);
       });
       expect(left, file).toEqual([]);
       await expect(page.locator(".step-card[data-open] > header")).toContainText(
