@@ -430,6 +430,7 @@ for (const [slug, run] of Object.entries(examples)) {
 const ELSEWHERE = [
   "accounts-to-archive",
   "opportunities-to-search",
+  "refresh-analytics-in-order",
   ...["archive", "dataset", "search", "splunk"].map((to) => `event-logs-to-${to}`),
 ];
 
