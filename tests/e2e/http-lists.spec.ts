@@ -154,6 +154,43 @@ test("another list starts afresh, a new key does not, and a flood is held", asyn
   expect(await server.runs()).toHaveLength(11);
 });
 
+test("an edit of the URL skips no item that came since the last look", async ({ server, sink }) => {
+  let list = items(2);
+  sink.answer(() => ({ body: list }));
+  const doubted = async () => (await server.runs({ status: "failed" })).map(({ subject }) => subject);
+  await watch(server, { url: `${sink.url}/v1?limit=50` });
+  list = items(3);
+  await watch(server, { url: `${sink.url}/v2` });
+  expect(await doubted()).toEqual(["3"]);
+
+  // The same address is the same list, even if every item that was seen has left it.
+  list = items(1, 4);
+  const look = await watch(server, { url: `${sink.url}/v2?limit=100` });
+  expect(await doubted()).toEqual(["4", "3"]);
+  list = items(2, 4);
+  expect(await look()).toEqual(["5"]);
+  const { items: inbox } = await server.ok("GET", "/inbox");
+  expect(inbox).toMatchObject([{ title: "An item may be new since an edit", count: 2 }]);
+  const [failed] = await server.runs({ status: "failed" });
+  await server.waitForRun((await server.ok("POST", `/runs/${failed.id}/rerun`, {})).id);
+});
+
+test("turning on pages doubts only what is newer than the items that were seen", async ({ server, sink }) => {
+  const all = items(8).toReversed();
+  servePages(sink, all);
+  await watch(server, { url: sink.url, newest_first: true });
+  all.unshift({ id: 9 });
+  await watch(server, { url: sink.url, newest_first: true, paging: { by: "link" } });
+  expect(await server.runs()).toMatchObject([{ subject: "9", status: "failed" }]);
+});
+
+test("the first item of a list that was left out while empty runs", async ({ server, sink }) => {
+  sink.answer({ body: {} });
+  const look = await watch(server, { url: sink.url, items: "responses" });
+  sink.answer({ body: { responses: items(1) } });
+  expect(await look()).toEqual(["1"]);
+});
+
 test("a list that goes on unread is a failing trigger, until someone decides", async ({ server, sink }) => {
   servePages(sink, items(5));
   expect((await watch(server, { url: sink.url })).zap.health.message).toContain("only the first is read");

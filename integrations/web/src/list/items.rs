@@ -4,7 +4,7 @@ use leadwire_sdk::{
     Failure, Outcome,
     expr::{describe, json},
 };
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{media::looks_like_json, path};
 
@@ -13,6 +13,10 @@ const MAX_NAMED: usize = 12;
 
 /// Takes the list out of `body`. Without a path it must be plain which list is meant.
 pub fn take(body: &mut Value, written: &str) -> Outcome<Vec<Value>> {
+    // Some services leave an empty list out.
+    if body.as_object().is_some_and(Map::is_empty) {
+        return Ok(Vec::new());
+    }
     let pointer = if written.is_empty() { guess(body) } else { path::find(body, written) };
     match pointer.and_then(|pointer| body.pointer_mut(&pointer)) {
         Some(Value::Array(items)) => return Ok(std::mem::take(items)),

@@ -2,24 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use leadwire_sdk::{
-    Cursor, Disposition, Event, Failure, Health, Note, Outcome, Outlet, Source, Watcher,
-    expr::{is_empty, to_text},
-};
+use leadwire_sdk::{Cursor, Disposition, Event, Failure, Health, Note, Outcome, Outlet, Watcher};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use super::{Found, NewItem};
+use super::{
+    Found, NewItem,
+    listing::{Item, Listing},
+};
 use crate::{
     account::Web,
-    credential,
     hook::subject,
-    list::{self, Pages, items::named},
-    path,
+    list::{self, Pages},
 };
 
 const CUT_OFF: &str = "The list has more pages, and only the first is read, so new items can be missed. \
                        Under Pages, say how to reach the next.";
+const MAYBE_NEW: &str = "The trigger's settings changed, and the zap has not seen this item before. It may be new, \
+                         or an older one that has come into view. Re-run it if it should run, or else dismiss it.";
 
 pub async fn look(watcher: &mut Watcher<NewItem>, web: &Web) -> Outcome<()> {
     let outcome = deliver_new(watcher, web).await;
@@ -31,35 +31,33 @@ pub async fn look(watcher: &mut Watcher<NewItem>, web: &Web) -> Outcome<()> {
 async fn deliver_new(watcher: &mut Watcher<NewItem>, web: &Web) -> Outcome<()> {
     let (with, outlet) = (&watcher.settings, &*watcher.outlet);
     let call = with.call(web)?;
-    // A connection that is pointed at another server has another list, whose items are not new.
-    let position = Value::from(digest(&json!([with.place(), credential::masked_url(&call.url)])));
-    let is_first = watcher.cursor.as_ref() != Some(&position);
+    let listing = with.listing(&call.url);
+    let earlier = watcher.cursor.as_ref().and_then(|cursor| Listing::deserialize(cursor).ok());
+    let is_first = earlier.as_ref() != Some(&listing);
     let mut pages = with.pages(call);
-    let mut unseen = with.read_unseen(&mut pages, web, outlet, &position, is_first).await?;
+    let mut unseen = with.read_unseen(&mut pages, web, outlet, &listing, is_first).await?;
     let verdict = if pages.is_cut_off { Err(Failure::invalid("/paging", CUT_OFF)) } else { Ok(()) };
     if unseen.is_empty() && !is_first {
         return verdict;
     }
+    let note = |item: &Item| Note { key: item.key.clone(), value: Value::Null, until: None };
+    let notes = unseen.iter().map(note).collect();
+    unseen = match earlier {
+        Some(earlier) if is_first => with.maybe_new(unseen, &earlier, &listing, outlet).await?,
+        Some(_) => unseen,
+        None => Vec::new(),
+    };
     if with.newest_first {
         unseen.reverse();
     }
-    let note = |item: &Unseen| Note { key: item.key.clone(), value: Value::Null, until: None };
-    let notes = unseen.iter().map(note).collect();
-    let event = |Unseen { key, item, fault }| {
+    let keyed = |Item { key, value, fault }| {
         let disposition = fault.map_or(Disposition::Run, Disposition::Fail);
-        Event { dedup_key: Some(key), disposition, ..with.event(item) }
+        Event { dedup_key: Some(key), disposition, ..event(&listing, value) }
     };
-    let events = if is_first { Vec::new() } else { unseen.into_iter().map(event).collect() };
-    outlet.deliver_noting(events, notes, Cursor { position: position.clone(), rescan_from: None }).await?;
-    watcher.cursor = Some(position);
+    let cursor = Cursor { position: json!(listing), rescan_from: None };
+    outlet.deliver_noting(unseen.into_iter().map(keyed).collect(), notes, cursor.clone()).await?;
+    watcher.cursor = Some(cursor.position);
     verdict
-}
-
-struct Unseen {
-    key: String,
-    item: Value,
-    /// Why it cannot be told from other items.
-    fault: Option<Failure>,
 }
 
 impl NewItem {
@@ -69,9 +67,9 @@ impl NewItem {
         pages: &mut Pages<'_>,
         web: &Web,
         outlet: &dyn Outlet,
-        list: &Value,
+        listing: &Listing,
         is_first: bool,
-    ) -> Outcome<Vec<Unseen>> {
+    ) -> Outcome<Vec<Item>> {
         let (mut unseen, mut met) = (Vec::new(), HashSet::new());
         loop {
             let items = match pages.next(web).await {
@@ -93,9 +91,9 @@ impl NewItem {
                 Err(failure) => return Err(failure),
             };
             if is_first {
-                self.check_ids(&items)?;
+                listing.check_ids(&items)?;
             }
-            let mut found = self.identify(items, list);
+            let mut found = listing.identify(items);
             let keys: Vec<_> = found.iter().map(|item| item.key.clone()).collect();
             let seen = if is_first { HashMap::new() } else { outlet.recall(&keys).await? };
             found.retain(|item| !seen.contains_key(&item.key));
@@ -106,80 +104,35 @@ impl NewItem {
         }
     }
 
-    /// An item with no id of its own is known by its content, so that it fails once and in plain sight.
-    fn identify(&self, items: Vec<Value>, list: &Value) -> Vec<Unseen> {
-        let faults = self.faults(&items);
-        let identified = items.into_iter().zip(faults).map(|(item, fault)| {
-            let key = if fault.is_some() {
-                json!([list, item])
-            } else {
-                json!([list, self.id_of(&item), self.version_of(&item)])
-            };
-            Unseen { key: digest(&key), item, fault }
-        });
-        identified.collect()
-    }
-
-    fn faults(&self, items: &[Value]) -> Vec<Option<Failure>> {
-        let field = self.id_field();
-        let mut first_with = HashMap::new();
-        let fault = |item| {
-            let Some(id) = self.id_of(item) else {
-                let message =
-                    format!("An item has no “{field}”, so it cannot be told from others.{}", fields_of(item));
-                return Some(Failure::permanent("NO_ITEM_ID", message).at("/id").titled("An item has no id"));
-            };
-            (*first_with.entry((id, self.version_of(item))).or_insert(item) != item).then(|| {
-                let message =
-                    format!("Two different items have the same “{field}”. Choose a field that is unique.");
-                Failure::permanent("SAME_ITEM_ID", message).at("/id").titled("Two items have the same id")
-            })
+    /// After an edit, nothing tells an item that came since the last look from an old one that the edit has
+    /// brought into view. So a person decides, unless it is plainly another list.
+    async fn maybe_new(
+        &self,
+        items: Vec<Item>,
+        earlier: &Listing,
+        listing: &Listing,
+        outlet: &dyn Outlet,
+    ) -> Outcome<Vec<Item>> {
+        // The zap may have had these settings before, too.
+        let keys_of = |item: &Item| {
+            [earlier.key_of(&item.value, false), earlier.key_of(&item.value, true), item.key.clone()]
         };
-        items.iter().map(fault).collect()
-    }
-
-    /// Refuses settings that fit none of the items.
-    pub(super) fn check_ids(&self, items: &[Value]) -> Outcome<()> {
-        let Some(first) = items.first() else { return Ok(()) };
-        let faults: Vec<_> = self.faults(items).into_iter().flatten().collect();
-        if faults.len() * 2 > items.len() {
-            return faults.into_iter().next().map_or(Ok(()), Err);
-        }
-        let changed = self.changed.trim();
-        if !changed.is_empty() && items.iter().all(|item| path::read(item, changed).is_none()) {
-            return Err(Failure::invalid(
-                "/changed",
-                format!("No item has “{changed}”.{}", fields_of(first)),
-            ));
-        }
-        Ok(())
-    }
-
-    /// As text, so that 7 and "7" are one item. A plain value is its own id.
-    fn id_of(&self, item: &Value) -> Option<String> {
-        let id = if item.is_object() || item.is_array() { path::read(item, self.id_field())? } else { item };
-        (!is_empty(id)).then(|| to_text(id))
-    }
-
-    fn version_of(&self, item: &Value) -> Option<String> {
-        Some(self.changed.trim())
-            .filter(|field| !field.is_empty())
-            .and_then(|field| path::read(item, field))
-            .map(to_text)
-    }
-
-    pub(super) fn event(&self, item: Value) -> Event {
-        let id = self.id_of(&item);
-        let subject = item.as_object().and_then(subject::find).or(id.clone());
-        Event { subject, ..Event::new(json!(Found { id: id.unwrap_or_default(), item })) }
+        let keys: Vec<_> = items.iter().map(keys_of).collect();
+        let seen = outlet.recall(keys.as_flattened()).await?;
+        let known: Vec<_> = keys.iter().map(|keys| keys.iter().any(|key| seen.contains_key(key))).collect();
+        let end = match known.iter().rposition(|is_known| *is_known) {
+            None if earlier.address != listing.address => 0,
+            Some(oldest_known) if self.newest_first => oldest_known,
+            _ => items.len(),
+        };
+        let doubt = Failure::permanent("MAYBE_NEW", MAYBE_NEW).titled("An item may be new since an edit");
+        let unknown = items.into_iter().zip(known).take(end).filter(|(_, is_known)| !is_known);
+        Ok(unknown.map(|(item, _)| Item { fault: Some(doubt.clone()), ..item }).collect())
     }
 }
 
-fn fields_of(item: &Value) -> String {
-    let names = item.as_object().map(|fields| named(fields.keys().cloned())).unwrap_or_default();
-    if names.is_empty() { names } else { format!(" Its fields are: {names}.") }
-}
-
-pub fn digest(value: &Value) -> String {
-    hex::encode(&Sha256::digest(value.to_string())[..16])
+pub fn event(listing: &Listing, item: Value) -> Event {
+    let id = listing.id_of(&item);
+    let subject = item.as_object().and_then(subject::find).or(id.clone());
+    Event { subject, ..Event::new(json!(Found { id: id.unwrap_or_default(), item })) }
 }

@@ -1,5 +1,6 @@
 //! The trigger that finds new items in a list at any URL.
 
+mod listing;
 mod look;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -9,8 +10,9 @@ use leadwire_sdk::{Event, Failure, FloodLimit, Mirror, Outcome, Pace, Source, So
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use url::{Position, Url};
 
-use self::look::digest;
+use self::listing::{Listing, digest};
 use crate::{
     account::Web,
     credential,
@@ -89,19 +91,17 @@ impl Source for NewItem {
         self.paging.as_ref().map_or(Ok(()), Paging::check)
     }
 
-    /// Whatever could bring old items into view, or give them other keys. A new API key does neither.
+    /// The cursor outlives an edit, and says itself which list it is for.
     fn place(&self) -> String {
+        String::new()
+    }
+
+    fn shared_place(&self) -> Option<String> {
         let url = match &self.url {
-            Target::Url(url) => credential::masked_url(url),
-            Target::Path(path) => path.clone(),
+            Target::Url(url) => url.as_str(),
+            Target::Path(path) => path,
         };
-        digest(&json!([
-            url,
-            self.items.trim(),
-            self.id_field(),
-            self.changed.trim(),
-            self.paging.as_ref().is_some_and(Paging::reads_on)
-        ]))
+        Some(format!("{}/{}", Self::KEY, digest(&url.into())))
     }
 
     fn flood_limit(&self) -> Option<usize> {
@@ -122,11 +122,13 @@ impl Source for NewItem {
     }
 
     async fn samples(&self, web: Arc<Web>) -> Outcome<Vec<Event>> {
-        let page = self.pages(self.call(&web)?).next(&web).await?;
+        let call = self.call(&web)?;
+        let listing = self.listing(&call.url);
+        let page = self.pages(call).next(&web).await?;
         let mut items = page.map(|page| page.items).unwrap_or_default();
         items.truncate(SAMPLES);
-        self.check_ids(&items)?;
-        Ok(items.into_iter().map(|item| self.event(item)).collect())
+        listing.check_ids(&items)?;
+        Ok(items.into_iter().map(|item| look::event(&listing, item)).collect())
     }
 }
 
@@ -135,8 +137,16 @@ impl NewItem {
         self.every.map_or(USUAL_INTERVAL, |span| span.duration)
     }
 
-    fn id_field(&self) -> &str {
-        Some(self.id.trim()).filter(|id| !id.is_empty()).unwrap_or("id")
+    /// A new API key makes no other list, and a connection that is pointed at another server does.
+    fn listing(&self, url: &Url) -> Listing {
+        let id = Some(self.id.trim()).filter(|id| !id.is_empty()).unwrap_or("id");
+        let (changed, reads_on) = (self.changed.trim(), self.paging.as_ref().is_some_and(Paging::reads_on));
+        Listing {
+            view: digest(&json!([credential::masked_url(url), self.items.trim(), id, changed, reads_on])),
+            address: digest(&url[..Position::AfterPath].into()),
+            id: id.into(),
+            changed: changed.into(),
+        }
     }
 
     fn call(&self, web: &Web) -> Outcome<Call> {
