@@ -36,7 +36,8 @@ pub fn read(request: &HookRequest) -> Result<Body, Refusal> {
         return Ok(Body::default());
     }
     let is_form = media.is("application/x-www-form-urlencoded");
-    if start.starts_with('<') && !media.is("text/html") {
+    let has_json = looks_like_json(start) || is_form && starts_with_json_name(start);
+    if start.starts_with('<') && !media.is("text/html") || media.is_xml() && !has_json {
         let must_be_xml = media.is_xml() || media.is_json() || is_form || start.starts_with("<?xml");
         match xml::parse(&text) {
             Ok(value) => return Ok(Body { is_xml: true, ..plain(value) }),
@@ -46,9 +47,10 @@ pub fn read(request: &HookRequest) -> Result<Body, Refusal> {
             Err(_) => {}
         }
     }
-    if media.is_json() || looks_like_json(&text) {
-        // Many tools label JSON as a form, and no form starts with a brace.
-        let must_be_json = media.is_json() || is_form && start.starts_with('{');
+    if media.is_json() || has_json {
+        // Many tools label JSON as a form.
+        let must_be_json =
+            media.is_json() || is_form && (start.starts_with('{') || starts_with_json_name(start));
         match json::parse(&text) {
             Ok(value) => return Ok(plain(value)),
             Err(error) if error.is_too_deep() => {
@@ -66,6 +68,12 @@ pub fn read(request: &HookRequest) -> Result<Body, Refusal> {
         return form::parse(&bytes, encoding).map(|fields| plain(fields.into()));
     }
     Ok(plain(text.into()))
+}
+
+/// JSON behind a stray quote or other junk, which read as a form would be the name of one empty field.
+fn starts_with_json_name(form: &str) -> bool {
+    let name = form.split(['=', '&']).next().unwrap_or_default();
+    name.split_once('{').is_some_and(|(_, inside)| inside.contains(':'))
 }
 
 /// Decodes by the byte order mark if there is one. Also gives the encoding that was used.

@@ -68,6 +68,7 @@ fn forms_nest_and_lose_nothing() {
             json!({ "zip": "02134", "name": "Ann Lee", "sum": "1+1=2", "bare": "" }),
         ),
         ("data%5Bmerges%5D[FNAME]=Ann", json!({ "data": { "merges": { "FNAME": "Ann" } } })),
+        (r#"data={"a":1}"#, json!({ "data": r#"{"a":1}"# })),
         ("a=1&a=2&a=3&b[]=1", json!({ "a": ["1", "2", "3"], "b": ["1"] })),
         ("a[1][n]=y&a[0][n]=x", json!({ "a": [{ "n": "x" }, { "n": "y" }] })),
         ("a[][x]=1&a[][y]=2&a[][x]=3", json!({ "a": [{ "x": "1", "y": "2" }, { "x": "3" }] })),
@@ -129,6 +130,10 @@ fn a_malformed_body_is_refused_with_the_cause() {
     assert_refused(&typed(JSON, "{\"a\":\n1,}"), 400, "line 2");
     assert_refused(&typed(JSON, "name=Ann"), 400, "not valid JSON");
     assert_refused(&typed(FORM, "{name: Ann}"), 400, "not valid JSON");
+    for sent in ["'{name:Ann}'", r#")]}'{"site":"a?b=c"}"#, r#"[{"name":"Ann"}"#] {
+        assert_refused(&typed(FORM, sent), 400, "not valid JSON");
+    }
+    assert_refused(&typed("application/xml", "Ann"), 400, "cannot be read as XML");
     assert_refused(&typed(JSON, b"{\"name\":\"S\xf8ren\"}"), 400, "not valid UTF-8");
     assert_refused(&typed(FORM, "name=S%F8ren"), 400, "charset");
 }
