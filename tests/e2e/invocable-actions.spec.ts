@@ -32,7 +32,9 @@ test("an email to a lead is logged, and bad input names its cause", async ({ ste
   const more = { person: "{{ trigger.body.person }}", from: "{{ trigger.body.from }}" };
   const send = await step("send_email", { ...EMAIL, ...more });
   await send.output({ person: id, to: "b@example.com", from: "sales@practice.example" });
-  expect((await send.error({ to: "ann at example" })).message).toContain("is not an email address");
+  for (const to of ["ann at example", [{ name: "Eva Roth", address: null }, "ann@example.com"]]) {
+    expect((await send.error({ to })).message).toContain("is not an email address");
+  }
   expect((await send.error({ to: "" })).message).toContain("no recipient");
   expect((await send.error({ to: "a@example.com", from: "x@example.com" })).message).toContain("Org-Wide");
   const crowd = Array.from({ length: 151 }, (_, n) => `p${n}@example.com`);
