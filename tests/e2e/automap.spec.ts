@@ -66,9 +66,10 @@ test("each kind of mail gives its writer", async ({ server, dovecot }) => {
     const lead = await proposed(server, zap, "value", { trigger });
     expect.soft([lead.FirstName, lead.LastName, lead.Company, lead.Email], name).toEqual(expected);
     expect.soft(lead.Description, name).toBeTruthy();
-    if (!trigger.forwarded) continue;
+    // Whether or not the sample is a forward, the next email may be one.
+    if (!/^(08|09|10)/.test(name)) continue;
     expect((await proposed(server, zap, "template", { trigger })).Email).toBe(
-      "{{ trigger.forwarded.from.address | default(trigger.from.address) }}",
+      "{{ trigger.original_sender.address }}",
     );
   }
 });

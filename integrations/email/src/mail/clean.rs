@@ -11,7 +11,9 @@ const SIGNATURE_LINES: usize = 12;
 pub(super) fn text(text: &str, subject: &str, writer: Option<&Person>) -> String {
     let all = of_text(text);
     let mut lines = without_quotes(&all, subject);
-    lines.truncate(lines.iter().position(starts_footer).unwrap_or(lines.len()));
+    // At the very top it is a banner, and the message comes below it.
+    let top = lines.iter().position(|line| !is_blank(line)).unwrap_or_default();
+    lines.truncate((top + 1..lines.len()).find(|&at| starts_footer(&lines[at])).unwrap_or(lines.len()));
     lines.truncate(signature(&lines, writer).unwrap_or(lines.len()));
     lines.dedup_by(|line, above| is_blank(line) && is_blank(above));
     let rule = |line: &Line| pattern!(r"^\s*([-_=*]{2,})?\s*$").is_match(&line.text);

@@ -10,7 +10,7 @@ use super::clean;
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[schemars(extend(
     "x-answers-in" = ["fields"],
-    "x-senders" = ["forwarded.reply_to", "forwarded.from", "reply_to", "from"],
+    "x-senders" = ["original_sender", "forwarded.reply_to", "forwarded.from", "reply_to", "from"],
     "x-stands-for" = { "subject": ["forwarded.subject", "subject"], "message": ["forwarded.text", "text"] },
 ))]
 pub struct Email {
@@ -86,18 +86,19 @@ impl Email {
             let is_contact = pattern!("(?i)mail|^from$|courriel|correo|メール").is_match(label);
             value.as_str().filter(|_| is_contact).and_then(address_in)
         });
-        in_field.map(str::to_owned).or_else(|| self.people().find_map(|person| person.address.clone()))
+        let mut people = self.people().chain(&self.from);
+        in_field.map(str::to_owned).or_else(|| people.find_map(|person| person.address.clone()))
     }
 
     /// Those who may have written it, the likeliest first.
     fn people(&self) -> impl Iterator<Item = &Person> {
-        let original = self.forwarded.iter().flat_map(|original| [&original.reply_to, &original.from]);
-        original.chain([&self.reply_to, &self.from]).flatten()
+        // A forward may not say who wrote its original, and the colleague who passed it on did not.
+        let original = self.forwarded.as_ref().map(|original| [&original.reply_to, &original.from]);
+        original.unwrap_or([&self.reply_to, &self.from]).into_iter().flatten()
     }
 
     /// Fills in what depends on whether it is a forward.
     pub(super) fn follow_forward(&mut self) {
-        // Outlook may give the original's sender by name alone, and the colleague's address is not theirs.
         let sender = self.people().next().cloned();
         self.original_sender = sender;
         self.clean_text = match &self.forwarded {

@@ -22,13 +22,31 @@ pub(super) struct Headers {
 
 /// How many forwards of forwards are followed.
 const MAX_FORWARDS: usize = 5;
+/// How far below its `From:` an earlier mail's subject is looked for.
+const HEADER_LINES: usize = 16;
+
+/// Without what lists and gateways put in front, such as `[sales]` or `EXTERNAL:`.
+fn untagged(subject: &str) -> &str {
+    let tags =
+        pattern!(r"(?i)^((\[[^\]]*\]|\([^)]*\)|\*+[^*]+\*+|ext(ern(al)?)?( e?mail| sender)?\b)[ :-]*)*");
+    &subject[tags.find(subject).map_or(0, |tags| tags.end())..]
+}
 
 pub(crate) fn is_reply(subject: &str) -> bool {
-    pattern!(r"(?i)^(\[[^\]]*\] *)*(re|aw|sv|antw) ?:").is_match(subject)
+    pattern!(r"(?i)^(re(\[\d+\])?|aw|sv|antw|r|rif|res|odp|ynt|回复|答复|回覆) ?[:：]")
+        .is_match(untagged(subject))
 }
 
 fn is_forward(subject: &str) -> bool {
-    pattern!(r"(?i)^(\[[^\]]*\] *)*(fwd?|wg|tr|rv|enc|i|doorst) ?:").is_match(subject)
+    pattern!(r"(?i)^(fwd?|wg|tr|rv|enc|i|doorst) ?:").is_match(untagged(subject))
+}
+
+/// Outlook writes no marker above earlier mail. `From: 4 January` in someone's own words starts none.
+fn starts_headers(lines: &[Line]) -> bool {
+    let is = |line: &Line, wanted| header(&line.text).is_some_and(|(name, _)| name == wanted);
+    is(&lines[0], "from")
+        && (address_in(&lines[0].text).is_some()
+            || lines.iter().take(HEADER_LINES).any(|line| is(line, "subject")))
 }
 
 /// How many lines at the start say who wrote the quote below them. Gmail wraps a long one.
@@ -66,15 +84,16 @@ fn split_once<'a>(lines: &'a [Line], subject: &str) -> Parts<'a> {
     let marker = pattern!(
         "(?i)^[> ]*(-{2,} ?(forwarded message|original message|weitergeleitete nachricht|ursprüngliche nachricht\
          |message transféré|message d'origine|mensaje reenviado|messaggio inoltrato|doorgestuurd bericht\
-         |mensagem encaminhada) ?-{2,}|(begin forwarded message|anfang der weitergeleiteten nachricht\
+         |mensagem encaminhada|mensaje original|messaggio originale|mensagem original\
+         |oorspronkelijk bericht) ?-{2,}|(begin forwarded message|anfang der weitergeleiteten nachricht\
          |début du message réexpédié|inicio del mensaje reenviado) ?:)"
     );
     let (reply, forward) = (is_reply(subject), is_forward(subject));
     for (index, line) in lines.iter().enumerate() {
         let (own, rest) = lines.split_at(index);
         let marked = marker.is_match(&line.text);
-        // Outlook writes no marker. A contact form may start with `From:` too, but under another subject.
-        let bare = (reply || forward) && header(&line.text).is_some_and(|(name, _)| name == "from");
+        // A contact form may start with `From:` too, but under another subject.
+        let bare = (reply || forward) && starts_headers(rest);
         if attribution(rest).is_some() || (reply && (marked || bare)) {
             return Parts { own, original: None };
         }
@@ -137,12 +156,13 @@ fn read_original(lines: &[Line]) -> (Headers, Vec<Line>) {
 fn header(line: &str) -> Option<(&'static str, &str)> {
     let (name, value) = line.split_once(':')?;
     let name = match name.trim_matches([' ', '*', '>']).to_lowercase().as_str() {
-        "from" | "von" | "de" | "da" | "van" => "from",
+        "from" | "von" | "de" | "da" | "van" | "från" | "fra" | "od" => "from",
         "reply-to" | "antwort an" | "répondre à" | "responder a" => "reply-to",
-        "subject" | "betreff" | "objet" | "asunto" | "oggetto" | "onderwerp" | "assunto" => "subject",
+        "subject" | "betreff" | "objet" | "asunto" | "oggetto" | "onderwerp" | "assunto" | "ämne"
+        | "emne" | "temat" => "subject",
         "date" | "sent" | "datum" | "gesendet" | "envoyé" | "fecha" | "enviado" | "data" | "inviato"
-        | "verzonden" => "date",
-        "to" | "an" | "à" | "para" | "a" | "aan" => "to",
+        | "verzonden" | "enviado el" | "enviada em" | "skickat" | "sendt" | "wysłane" => "date",
+        "to" | "an" | "à" | "para" | "a" | "aan" | "till" | "til" | "do" => "to",
         "cc" => "cc",
         _ => return None,
     };

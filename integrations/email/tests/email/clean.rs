@@ -68,3 +68,36 @@ fn a_colleagues_address_never_stands_in_for_the_original_senders() {
     assert_eq!(email.original_sender.unwrap().to_string(), "Eva Roth <>");
     assert_eq!(read("Prices", "Hello").original_sender.unwrap().to_string(), "Ann Lee <ann@example.org>");
 }
+
+#[test]
+fn a_forward_that_names_no_sender_has_none() {
+    assert_eq!(read("Fwd: Prices", "---------- Forwarded message ---------\nHello").original_sender, None);
+}
+
+#[test]
+fn a_tag_or_a_language_does_not_turn_a_reply_into_a_forward() {
+    let body = "Forty.\n\n-----Original Message-----\nFrom: Sales <sales@example.com>\n\nHow many?";
+    for subject in
+        ["EXTERNAL: RE: Seats", "**EXT** Re: Seats", "(External) Re[2]: Seats", "R: Seats", "RES: Seats"]
+    {
+        let email = read(subject, body);
+        assert_eq!(email.original_sender.unwrap().to_string(), "Ann Lee <ann@example.org>", "{subject}");
+        assert_eq!(email.clean_text, "Forty.");
+    }
+}
+
+#[test]
+fn a_tag_does_not_hide_a_forward() {
+    let email = read("EXTERNAL: FW: Prices", "From: Eva Roth <eva@example.net>\nSubject: Prices\n\nHello");
+    assert_eq!(email.original_sender.unwrap().to_string(), "Eva Roth <eva@example.net>");
+}
+
+#[test]
+fn a_date_range_is_no_quote_and_a_banner_no_footer() {
+    let email = read("Re: Your stay", "From: 4 May\nTo: 8 May\nGuests: 3");
+    assert_eq!(
+        (&*email.clean_text, &email.fields["Guests"]),
+        ("From: 4 May\nTo: 8 May\nGuests: 3", &"3".into())
+    );
+    assert!(read("Seats", "This email is confidential.\n\nWe want 400 seats.").clean_text.contains("400"));
+}
