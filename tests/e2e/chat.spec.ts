@@ -100,6 +100,13 @@ for (const [service, limit, dead] of [
   });
 }
 
+test("a refusal that Slack sends with 200 is no success", async ({ server, sink }) => {
+  sink.answer({ body: { ok: false, error: "not_authed" } });
+  const post = await poster(server, sink, "slack", { text: "Hello" });
+  expect((await post({}, "held")).reason).toContain("not_authed");
+  expect(await server.ok("POST", "/connections/chat/test")).toMatchObject({ ok: false });
+});
+
 test("testing a Slack connection or step posts nothing", async ({ server, sink }) => {
   sink.answer({ status: 400, body: "no_text" });
   const { slug } = await poster(server, sink, "slack", { text: "From {{ trigger.body.firm }}" });

@@ -78,6 +78,11 @@ impl Slack {
     }
 
     fn judge(&self, reply: &Reply) -> Outcome<()> {
+        // Slack's other addresses refuse with 200.
+        let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+        if body["ok"] == false {
+            return Err(self.0.refusal(reply, body["error"].as_str().unwrap_or_default()));
+        }
         let word = word_of(reply);
         match DEAD.iter().find(|(codes, _)| codes.contains(&word)) {
             Some((_, why)) => Err(self.0.dead(why)),
