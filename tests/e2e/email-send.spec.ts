@@ -107,6 +107,14 @@ test("a reply stays in its thread, with the attachments byte for byte, and start
   expect(mail.relay.messages).toHaveLength(1);
 });
 
+test("a lone carriage return or a null in a value does not reach the server", async ({ server, mail }) => {
+  const send = await sender(server, { body: "{{ trigger.body.note }}", html: "{{ trigger.body.note }}" });
+  await send({ to: "ann@example.org", note: "One\rtw\0o" });
+  const { raw } = mail.relay.messages[0]!;
+  expect(raw).toContain("One\r\ntwo");
+  expect(raw.replaceAll("\r\n", "")).not.toContain("\r");
+});
+
 test("bad input fails its run with the cause, and sends nothing", async ({ server, mail }) => {
   const send = await sender(server, {
     files: "{{ trigger.body.files }}",
@@ -172,6 +180,7 @@ test("a lost verdict holds the run for a person", async ({ server, mail }) => {
   const run = await send(undefined, "held");
   const [, id] = /Message-ID: <(.*)>/.exec(mail.relay.messages[0]!.raw)!;
   expect(run.reason).toContain(id);
+  expect(run.takes_record).toBe(false);
 
   mail.relay.verdict = "take";
   await server.ok("POST", `/runs/${run.id}/resolve`, { action: "send_again" });

@@ -30,7 +30,8 @@ pub(super) fn write(
     files: Vec<SinglePart>,
 ) -> Outcome<Vec<u8>> {
     let (message, mixed) = (headers(head), MultiPart::mixed());
-    let both = |text, html: &str| MultiPart::alternative_plain_html(text, html.to_owned());
+    let (text, both) =
+        (sendable(&text), |text, html| MultiPart::alternative_plain_html(text, sendable(html)));
     let has_files = !files.is_empty();
     let attach = |body| files.into_iter().fold(body, MultiPart::singlepart);
     let message = match (html, has_files) {
@@ -41,6 +42,11 @@ pub(super) fn write(
     };
     let unwritable = |error| Failure::invalid("/from", format!("The sender cannot be written: {error}."));
     Ok(message.map_err(unwritable)?.formatted())
+}
+
+/// SMTP allows neither a null nor a lone carriage return, which a server may take for the end of a line.
+fn sendable(text: &str) -> String {
+    text.replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn headers(Head { from, to, cc, reply_to, subject, message_id, earlier_ids }: Head) -> MessageBuilder {
