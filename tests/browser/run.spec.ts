@@ -103,10 +103,23 @@ test("a held run can be sent again", async ({ dashboard: page, server, practiceO
   await page.goto(
     `${server.url}/runs/${await deliver(server, await server.publish("form", formToLead()), ANN)}`,
   );
+  await expect(page.getByRole("textbox", { name: "Record id" })).toBeVisible();
   await button(page, "No, send it again").click();
   await answer(page, "Send again");
   await expect(runStatus(page)).toHaveText("Succeeded");
   expect(await practiceOrg.records("Lead")).toHaveLength(1);
+});
+
+test("a held message asks for no record", async ({ dashboard: page, server, sink }) => {
+  sink.answer({ status: 502 });
+  const steps = [{ use: "http.request", with: { url: sink.url, json: {}, delivery: "at_most_once" } }];
+  const zap = await server.publish("form", { name: "Tell", trigger: { use: "webhook.received" }, steps });
+  await page.goto(`${server.url}/runs/${await deliver(server, zap, ANN)}`);
+  const question = region(page, "Was the step carried out?");
+  await expect(button(question, "Yes, carry on")).toBeVisible();
+  await expect(question.getByRole("textbox")).toHaveCount(0);
+  await button(question, "Yes, carry on").click();
+  await expect(runStatus(page)).toHaveText("Succeeded");
 });
 
 test("a failed run's event is corrected, and the run then reads as mended", async ({

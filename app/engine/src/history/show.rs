@@ -1,4 +1,4 @@
-use leadwire_sdk::Failure;
+use leadwire_sdk::{Failure, Nature};
 use leadwire_store::{NEVER, RunRow, StoredRun, now_ms};
 
 use super::{cause, resolve::first_unclear};
@@ -12,9 +12,11 @@ impl Engine {
         let StoredRun { row, pages, intents } = self.stored_run(id).await?;
         let journal = Journal::read(&pages)?;
         let mut candidates = journal.at_fault().map_or(&[][..], |step| step.matches()).to_vec();
+        let mut takes_record = false;
         if let Some(intent) = first_unclear(&intents, &journal) {
             let unclear: Unclear = serde_json::from_str(intent.finding.as_deref().unwrap_or_default())?;
             candidates = unclear.candidates;
+            takes_record = journal.step(&intent.step).is_none_or(|step| step.start.nature == Nature::Record);
         }
         let candidates = candidates.into_iter().map(|found| CandidateView {
             record: RecordLink { id: found.record, label: found.label, url: found.url },
@@ -29,6 +31,7 @@ impl Engine {
             approval: self.open_approval(&row).await?,
             summary: self.run_summaries(vec![row]).await?.remove(0),
             candidates: candidates.collect(),
+            takes_record,
         })
     }
 

@@ -54,6 +54,8 @@ pub struct RunView {
     /// For an `unknown_outcome` hold, the records that may be the step's result. For `several_matches`, those to
     /// choose from. For a failure, those that a duplicate rule matched.
     pub candidates: Vec<CandidateView>,
+    /// For an `unknown_outcome` hold, whether the step writes a record, which `adopt` can then name.
+    pub takes_record: bool,
     /// How `trigger` differs from the event as it arrived, which the chain's first run keeps.
     pub corrections: Vec<Correction>,
     /// Its item in the inbox, if it needs a person.

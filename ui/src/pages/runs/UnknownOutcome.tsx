@@ -37,12 +37,14 @@ export function UnknownOutcome({ run, aside }: { run: Run; aside?: ReactNode }):
           )}
         </div>
         <Form onSubmit={() => adopt.mutate(typed.trim() || undefined)}>
-          <TextField
-            label={run.candidates.length > 0 ? "Id of another record" : "Record id"}
-            help="If you found the record yourself. Leave it empty for a step that makes no record."
-            value={typed}
-            onChange={setTyped}
-          />
+          {run.takes_record && (
+            <TextField
+              label={run.candidates.length > 0 ? "Id of another record" : "Record id"}
+              help="If you found the record yourself."
+              value={typed}
+              onChange={setTyped}
+            />
+          )}
           <ErrorNotice error={adopt.error} />
           <div className="actions">
             <Button type="submit" busy={adopt.isPending}>
