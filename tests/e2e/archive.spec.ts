@@ -30,11 +30,11 @@ test("the gallery's zap keeps a dated, compressed copy", async ({ server, practi
     size: packed.length,
     row_count: (await practiceOrg.records("Account")).length,
   });
-  expect(String(gunzipSync(packed))).toMatch(/^Id,[^]*,"=Quill, Inc\.",/);
+  expect(String(gunzipSync(packed))).toMatch(/^\ufeff"Id",[^]*,"'=Quill, Inc\.",/);
 });
 
 test("a taken name loses nothing, unless the step is to replace", async ({ server, archive }) => {
-  const keep = await saver(server, { path: "logs/day.csv" });
+  const keep = await saver(server, { path: "logs/day.csv", format: "plain_csv" });
   await keep({ n: 1 });
   const { output, run } = await keep({ n: 2 });
   expect(output.path).toMatch(/^logs\/day-\d{8}-\d{6}-\w{8}\.csv$/);
@@ -42,7 +42,7 @@ test("a taken name loses nothing, unless the step is to replace", async ({ serve
   expect(await readFile(join(archive, "logs/day.csv"), "utf8")).toBe("n\n1\n");
 
   await writeFile(join(archive, "logs/day.csv#1"), "what a kill has left");
-  const replace = await saver(server, { path: "logs/day", if_exists: "replace" });
+  const replace = await saver(server, { path: "logs/day", format: "plain_csv", if_exists: "replace" });
   const log = tableOf({ n: "integer", SEEN: "boolean" }, [[3, true]], { repeated: "SEEN" });
   expect((await replace(log)).output).toMatchObject({ path: "logs/day.csv", replaced: true });
   expect(await readFile(join(archive, "logs/day.csv"), "utf8")).toBe("n\n3\n");

@@ -33,8 +33,8 @@ pub struct Save {
     /// The file's name in the archive, after any folders, with slashes between them. The extension is added.
     #[schemars(title = "Save as")]
     path: String,
-    /// How a table is written.
-    #[serde(default = "plain_csv")]
+    /// How a table is written. In the two for spreadsheets, text that looks like a formula gets an apostrophe before it.
+    #[serde(default)]
     #[schemars(title = "Format", extend("x-choices" = choices([
         ("csv", "CSV for spreadsheets"),
         ("csv_semicolons", "CSV for spreadsheets, with semicolons and decimal commas"),
@@ -53,10 +53,6 @@ pub struct Save {
         ("replace", "Replace the older file"),
     ])))]
     if_exists: IfExists,
-}
-
-fn plain_csv() -> Format {
-    Format::PlainCsv
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
