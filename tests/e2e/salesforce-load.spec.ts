@@ -132,6 +132,41 @@ test("people join their campaign once, in a few calls, though replies are lost",
   expect((await practiceOrg.stats()).total).toBeLessThan(25);
 });
 
+for (const first of ["load", "event"]) {
+  test(`a load and an event for one address make one lead, with the ${first} ahead`, async ({
+    server,
+    practiceOrg,
+  }) => {
+    await server.connectOrg(practiceOrg, { settle: "10s" });
+    const person = {
+      use: "salesforce.upsert_person",
+      connection: "crm",
+      with: { fields: { ...leads(1)[0], Title: "CEO" }, log_task: false },
+    };
+    const zaps = [
+      await hookZap(server, [load({ operation: "people" })]),
+      await hookZap(server, [person], { slug: "event" }),
+    ];
+    if (first === "event") zaps.reverse();
+    // Until the first create is committed, a look-up finds nobody.
+    await practiceOrg.switch({ lose_next_replies: 1, late_commit_ms: 700 });
+    const [ahead] = await zaps[0]({ rows: leads(3) });
+    await expect.poll(async () => (await practiceOrg.stats()).lost_replies, { intervals: [10] }).toBe(1);
+    const [behind] = await zaps[1]({ rows: leads(3) });
+    for (const id of [ahead, behind]) await server.waitForRun(id!);
+    expect(await emails(practiceOrg)).toEqual(emailsOf(leads(3)));
+  });
+}
+
+test("a row that is committed after it was sent again flags the run", async ({ server, practiceOrg }) => {
+  await server.connectOrg(practiceOrg, { settle: "2s" });
+  await practiceOrg.switch({ lose_next_replies: 1, late_commit_ms: 3300 });
+  const { run, step } = await runTables(server, [load({})], { rows: leads(1) });
+  const [, twin] = await practiceOrg.records("Lead");
+  expect(step("load").output.created_count).toBe(1);
+  expect(JSON.stringify(run.flag)).toMatch(new RegExp(`may be twins: 1.*${twin?.Id}`));
+});
+
 test("a large table goes by Bulk, and its locked rows are sent again", async ({ server, practiceOrg }) => {
   await practiceOrg.switch({ bulk_ingest: { lock_every: 1000 }, lock_next_writes: 4 });
   const done = await runTables(server, [load({})], { rows: leads(2001) });

@@ -93,9 +93,9 @@ impl Work<'_> {
         let inputs: Vec<_> =
             ledger.calls().batch.iter().map(|slot| self.plan.input(&lines[slot.at])).collect();
         match self.plan.step.operation {
-            Operation::People => self.settle::<UpsertPerson>(ledger, &inputs).await,
+            Operation::People => self.settle_in_turn::<UpsertPerson>(ledger, &inputs).await,
             Operation::Create => self.settle::<Writing<CreateRecord>>(ledger, &inputs).await,
-            Operation::Upsert => self.settle::<Writing<UpsertRecord>>(ledger, &inputs).await,
+            Operation::Upsert => self.settle_in_turn::<Writing<UpsertRecord>>(ledger, &inputs).await,
             Operation::Update => self.settle::<Writing<UpdateRecord>>(ledger, &inputs).await,
             Operation::Delete => self.settle::<DeleteRecord>(ledger, &inputs).await,
         }

@@ -6,7 +6,7 @@ use leadwire_sdk::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Loaded, calls::Calls, job::Ingest, plan::Line};
+use super::{Loaded, calls::Calls, job::Ingest, plan::Line, twins::Sending};
 
 /// So many rows of one part are in memory at a time, and make one bulk job. Salesforce works in batches of this size.
 pub const CHUNK_ROWS: usize = 10_000;
@@ -21,6 +21,8 @@ pub struct Ledger {
     pub stage: Stage,
     pub saved: Table,
     pub failed: Table,
+    /// The first sendings of creates that were sent again.
+    pub superseded: Vec<Sending>,
     created: u64,
 }
 
@@ -68,7 +70,16 @@ impl Ledger {
         let saved =
             Table::inline(Shape { guessed: source.shape.guessed, ..Shape::new(columns) }, Rows::default());
         let failed = BadRows::new(folder, &source.shape).checkpoint().await?;
-        Ok(Self { source, part: 0, start: 0, stage: Stage::Fresh, saved, failed, created: 0 })
+        Ok(Self {
+            source,
+            part: 0,
+            start: 0,
+            stage: Stage::Fresh,
+            saved,
+            failed,
+            superseded: Vec::new(),
+            created: 0,
+        })
     }
 
     /// It changes nothing if it fails, so the ledger can always be saved.

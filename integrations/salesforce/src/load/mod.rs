@@ -8,6 +8,8 @@ mod ledger;
 mod plan;
 mod preview;
 mod round;
+mod turns;
+mod twins;
 mod wire;
 
 use std::sync::Arc;
@@ -237,7 +239,7 @@ impl Work<'_> {
                 return Ok(Some(pending));
             }
         }
-        Ok(None)
+        self.look_for_twins(&ledger.superseded).await
     }
 
     /// `under_way` are rows that Salesforce has done, and of which the ledger does not know yet.

@@ -8,8 +8,8 @@ use std::{
 
 use jiff::Timestamp;
 use leadwire_sdk::{
-    Action, Done, EffectContext, Failure, FailureClass, OpenIntent, Outcome, Prepared, Repeat, Stride,
-    Verdict, Written, decode,
+    Action, Done, EffectContext, Failure, FailureClass, Outcome, Prepared, Repeat, Stride, Verdict, Written,
+    decode,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use super::{
     Operation, Waiting, Work,
     ledger::{self, Did, Ledger, Saved},
+    twins::Sending,
 };
 use crate::{Salesforce, bulk::next_look, write::name_matches};
 
@@ -30,13 +31,19 @@ pub struct Slot {
     pub at: usize,
     pub fate: Fate,
     tries: u32,
+    /// A sending of which no record was found in time.
+    lost: Option<Sending>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
     Unsent,
-    Unanswered { intent: Value, sent_at: Timestamp },
+    /// Another run is writing its record.
+    Behind {
+        since: Timestamp,
+    },
+    Unanswered(Sending),
     Saved(Saved),
     Failed(String),
 }
@@ -46,14 +53,14 @@ type Ready<A> = (usize, Prepared<<A as Action>::Request>);
 
 impl Slot {
     pub fn new(at: usize) -> Self {
-        Self { at, fate: Fate::Unsent, tries: 0 }
+        Self { at, fate: Fate::Unsent, tries: 0, lost: None }
     }
 
     pub fn verdict(&self) -> ledger::Verdict {
         match &self.fate {
             Fate::Saved(saved) => Ok(saved.clone()),
             Fate::Failed(cause) => Err(cause.clone()),
-            Fate::Unsent | Fate::Unanswered { .. } => {
+            Fate::Unsent | Fate::Behind { .. } | Fate::Unanswered(_) => {
                 Err("The step was changed before its turn came.".into())
             }
         }
@@ -155,7 +162,10 @@ impl Work<'_> {
         let (sent_at, mut has_intents) = (Timestamp::now(), false);
         for (index, prepared) in call {
             if let Repeat::Once { intent, .. } = &prepared.repeat {
-                ledger.calls().slots()[*index].fate = Fate::Unanswered { intent: intent.clone(), sent_at };
+                let slot = &mut ledger.calls().slots()[*index];
+                slot.fate = Fate::Unanswered(Sending { intent: intent.clone(), sent_at });
+                let lost = slot.lost.take();
+                ledger.superseded.extend(lost);
                 has_intents = true;
             }
         }
@@ -176,7 +186,7 @@ impl Work<'_> {
                 }
                 Err(failure) => match failure.class {
                     FailureClass::Permanent => slot.fate = Fate::Failed(cause(failure)),
-                    FailureClass::Unknown if matches!(slot.fate, Fate::Unanswered { .. }) => {
+                    FailureClass::Unknown if matches!(slot.fate, Fate::Unanswered(_)) => {
                         trouble = Some(failure)
                     }
                     FailureClass::Retry | FailureClass::Unknown => {
@@ -208,8 +218,8 @@ impl Work<'_> {
     async fn reconcile<A: Action<Client = Salesforce>>(self, slots: &mut [Slot]) -> Outcome<Waiting> {
         let (mut open, mut intents) = (Vec::new(), Vec::new());
         for slot in slots {
-            if let Fate::Unanswered { intent, sent_at } = &slot.fate {
-                intents.push(OpenIntent { intent: intent.clone(), sent_at: *sent_at, superseded: false });
+            if let Fate::Unanswered(sending) = &slot.fate {
+                intents.push(sending.open(false));
                 open.push(slot);
             }
         }
@@ -223,7 +233,12 @@ impl Work<'_> {
                     let output = json!({ "id": written.record });
                     slot.fate = self.saved::<A>(Done { output, written: Some(written) });
                 }
-                Verdict::NotApplied => slot.try_again("Salesforce did not answer."),
+                Verdict::NotApplied => {
+                    if let Fate::Unanswered(sending) = &slot.fate {
+                        slot.lost = Some(sending.clone());
+                    }
+                    slot.try_again("Salesforce did not answer.");
+                }
                 Verdict::Wait(until) => look_again = Some(until.min(next_look(first.sent_at))),
                 Verdict::Unclear { reason, candidates } => {
                     let like =
