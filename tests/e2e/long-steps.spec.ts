@@ -169,4 +169,17 @@ test.describe("with no space for tables", () => {
       (await server.waitForRun(await rerun(server, id))).steps[2].output.row_count;
     expect([await rowsOf(ids[1]), await rowsOf(ids[0])]).toEqual([1, 2]);
   });
+
+  test("a written file goes with the tables, and a re-run writes it again", async ({ server, sink }) => {
+    const write = { id: "write", use: "table.write", with: { table: "{{ trigger.body }}" } };
+    const send = { use: "http.request", with: { method: "POST", url: sink.url, json: {} } };
+    const deliver = await hookZap(server, [write, send]);
+    const fileOf = (run) => server.api("GET", `/runs/${run.id}/files/${run.steps[0].output.file.file}`);
+    sink.script(REFUSED, REFUSED);
+    const older = await server.waitForRun((await deliver({ n: 1 }))[0], "failed");
+    const newer = await server.waitForRun((await deliver({ n: 2 }))[0], "failed");
+    await expect.poll(async () => (await fileOf(older)).text).toContain("no longer kept");
+    expect((await fileOf(newer)).status).toBe(200);
+    expect((await fileOf(await server.waitForRun(await rerun(server, older.id)))).text).toContain("1\r\n");
+  });
 });

@@ -19,9 +19,14 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use tokio::io::AsyncWriteExt;
 
-use crate::{Failure, Outcome, table::PART_PREFIX};
+use crate::{
+    Failure, Outcome,
+    table::{PART_PREFIX, Table},
+};
 
 const ID_BYTES: usize = 16;
+/// How the id of a file that was written from a table begins. Such a file is kept and counted as tables are.
+const OF_TABLE: &str = "7ab1e7ab1e7ab1e0";
 
 /// Content that arrives with an event.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +59,10 @@ impl File {
         }
         ids
     }
+}
+
+fn holds_rows(path: &Path) -> bool {
+    path.filename().is_some_and(|name| name.starts_with(PART_PREFIX) || name.starts_with(OF_TABLE))
 }
 
 /// All files, as `<zap>/<owner>/<id>`. An owner is a chain of runs, or a sample.
@@ -102,8 +111,9 @@ impl FileStore {
     pub async fn table_usage(&self, zap: i64) -> Outcome<Vec<TableUsage>> {
         let (mut files, mut owners) = (self.0.list(Some(&Path::from(zap.to_string()))), BTreeMap::new());
         while let Some(file) = files.try_next().await.map_err(failure)? {
-            let is_part = file.location.filename().is_some_and(|name| name.starts_with(PART_PREFIX));
-            if let Some(owner) = file.location.parent().and_then(number).filter(|_| is_part) {
+            if let Some(owner) =
+                file.location.parent().and_then(number).filter(|_| holds_rows(&file.location))
+            {
                 let usage = owners.entry(owner).or_insert(TableUsage { owner, bytes: 0, written_at: 0 });
                 usage.bytes += file.size;
                 usage.written_at = usage.written_at.max(file.last_modified.timestamp_millis());
@@ -174,7 +184,16 @@ impl Folder {
 
     /// Begins a file that may be too large for memory.
     pub fn create(&self) -> FileWriter {
-        let id = hex::encode(rand::random::<[u8; ID_BYTES]>());
+        self.create_starting("")
+    }
+
+    /// Begins a file that is deleted with the folder's tables.
+    pub fn create_of_table(&self) -> FileWriter {
+        self.create_starting(OF_TABLE)
+    }
+
+    fn create_starting(&self, prefix: &str) -> FileWriter {
+        let id = format!("{prefix}{}", &hex::encode(rand::random::<[u8; ID_BYTES]>())[prefix.len()..]);
         FileWriter {
             writer: BufWriter::new(self.store.0.clone(), self.path_of(&id)).with_max_concurrency(1),
             id,
@@ -184,7 +203,14 @@ impl Folder {
     pub fn read(&self, id: &str) -> impl Stream<Item = Outcome<Bytes>> + Send + use<> {
         let (store, path) = (self.store.0.clone(), self.path_of(id));
         let opened = async move { store.get(&path).await.map(|file| file.into_stream()) };
-        stream::once(opened).try_flatten().map_err(failure)
+        let is_of_table = id.starts_with(OF_TABLE);
+        stream::once(opened).try_flatten().map_err(move |error| match error {
+            object_store::Error::NotFound { .. } if is_of_table => Failure::permanent(
+                Self::MISSING,
+                "The file is no longer kept. It went with its run's tables.",
+            ),
+            error => failure(error),
+        })
     }
 
     /// Copies those of `ids` that it has.
@@ -199,23 +225,29 @@ impl Folder {
     }
 
     pub async fn delete(&self) -> Outcome<()> {
-        self.delete_starting("").await
+        self.delete_where(|_| true).await
     }
 
-    pub async fn has_tables(&self, tables: &[crate::table::Table]) -> Outcome<bool> {
+    /// The names of what a step's output has stored of tables, and of files written from them.
+    pub fn tables_within(output: &Value) -> Vec<String> {
+        let stored = Table::all_within(output).into_iter().filter(Table::is_stored);
+        let parts = stored.flat_map(|table| (0..table.part_count()).map(move |index| table.part_name(index)));
+        let files = File::ids_within(output).into_iter().filter(|id| id.starts_with(OF_TABLE));
+        parts.chain(files.map(String::from)).collect()
+    }
+
+    pub async fn has_all(&self, names: &[String]) -> Outcome<bool> {
         let own = self.store.0.list(Some(&self.path())).map_ok(|file| file.location);
         let own: BTreeSet<Path> = own.try_collect().await.map_err(failure)?;
-        let stored = tables.iter().filter(|table| table.is_stored());
-        let mut parts = stored.flat_map(|table| (0..table.part_count()).map(|index| table.part_name(index)));
-        Ok(parts.all(|name| own.contains(&self.path_of(&name))))
+        Ok(names.iter().all(|name| own.contains(&self.path_of(name))))
     }
 
     pub async fn delete_tables(&self) -> Outcome<()> {
-        self.delete_starting(PART_PREFIX).await
+        self.delete_where(holds_rows).await
     }
 
-    async fn delete_starting(&self, prefix: &'static str) -> Outcome<()> {
-        let matches = move |path: &Path| ready(path.filename().is_some_and(|name| name.starts_with(prefix)));
+    async fn delete_where(&self, is_doomed: fn(&Path) -> bool) -> Outcome<()> {
+        let matches = move |path: &Path| ready(is_doomed(path));
         let paths =
             self.store.0.list(Some(&self.path())).map_ok(|file| file.location).try_filter(matches).boxed();
         self.store.0.delete_stream(paths).try_collect::<Vec<_>>().await.map(drop).map_err(failure)

@@ -94,7 +94,7 @@ impl Write {
     async fn write(mut self, context: &LongContext) -> Outcome<Output> {
         let (headings, name, table) = (self.headings()?, self.file_name(), &self.table);
         let mut content = pin!(self.format.content(table.clone(), context.files.clone(), Some(headings)));
-        let (mut file, mut size, mut parts) = (context.files.create(), 0, 0);
+        let (mut file, mut size, mut parts) = (context.files.create_of_table(), 0, 0);
         while let Some(piece) = content.try_next().await? {
             size += piece.len() as u64;
             file.write(piece).await?;

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use leadwire_sdk::{Nature, TableUsage, table::Table};
+use leadwire_sdk::{Folder, Nature, TableUsage};
 use leadwire_store::{RunRow, now_ms};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -80,9 +80,9 @@ impl Engine {
     pub(crate) async fn redo_lost_tables(&self, run: &RunRow, effects: &mut [Inherited]) -> Result<()> {
         let mut reused: Vec<_> = effects.iter_mut().filter(|effect| effect.reuse && effect.is_long).collect();
         let tables: Vec<_> =
-            reused.iter().flat_map(|effect| Table::all_within(&effect.done.output)).collect();
-        if tables.iter().any(Table::is_stored)
-            && !self.folder(run.zap_id, run.root_id).has_tables(&tables).await.map_err(unusable)?
+            reused.iter().flat_map(|effect| Folder::tables_within(&effect.done.output)).collect();
+        if !tables.is_empty()
+            && !self.folder(run.zap_id, run.root_id).has_all(&tables).await.map_err(unusable)?
         {
             reused.iter_mut().for_each(|effect| effect.reuse = effect.nature == Nature::Message);
         }
