@@ -60,13 +60,18 @@ for (const kind of DATABASES) {
         ["SELECT 1; DELETE FROM customers", "more than one statement"],
         ["WITH gone AS (DELETE FROM customers RETURNING id) SELECT * FROM gone", "Only reading"],
         [`SELECT 1 INTO OUTFILE '${copy}'`, "OUTFILE is not allowed"],
+        // MySQL skips a comment that is for a later version, and the quote in it.
+        ...(kind === "mysql"
+          ? [[`SELECT 1 /*!999999 ' */ INTO OUTFILE '${copy}' -- '`, "OUTFILE is not"]]
+          : []),
         [`VACUUM INTO '${copy}'`, "cannot begin with VACUUM"],
         [`ATTACH '${copy}' AS other`, "cannot begin with ATTACH"],
         ["SELECT nothing_here FROM customers", "nothing_here"],
         [`SELECT ${kind === "postgres" ? "$1" : "?"}`, "Write a name such as :email"],
         [" -- ", "no SQL"],
       ]) {
-        expect((await select(sql)).body.detail, sql).toContain(why);
+        const refused = { status: 422, body: { detail: expect.stringContaining(why) } };
+        expect(await select(sql), sql).toMatchObject(refused);
       }
       expect(db.rows("SELECT id FROM customers")).toHaveLength(2);
       expect(existsSync(copy)).toBe(false);

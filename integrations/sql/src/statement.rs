@@ -14,8 +14,7 @@ const MAX_VALUES: usize = 10_000;
 const READS: [&str; 7] = ["SELECT", "WITH", "VALUES", "TABLE", "SHOW", "EXPLAIN", "DESCRIBE"];
 const CHANGES_ROWS: [&str; 5] = ["INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE"];
 const CHANGES_MORE: [&str; 7] = ["CALL", "CREATE", "ALTER", "DROP", "TRUNCATE", "REFRESH", "ANALYZE"];
-/// These reach past the database, or past the statement.
-const NEVER: [&str; 4] = ["OUTFILE", "DUMPFILE", "LOAD_FILE", "PRAGMA"];
+const MYSQL_FILES: [&str; 3] = ["OUTFILE", "DUMPFILE", "LOAD_FILE"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
@@ -37,6 +36,9 @@ impl Statement {
     pub fn parse(text: &str, named: &Map<String, Value>, dialect: Dialect) -> Outcome<Self> {
         let tokens = tokens(text, dialect);
         let effect = effect_of(&tokens)?;
+        if dialect == Dialect::MySql {
+            refuse_files(text)?;
+        }
         let (mut sql, mut values) = (String::new(), Vec::new());
         let mut written = HashMap::<&str, String>::new();
         for (token, text) in tokens.iter().take_while(|(_, text)| *text != ";") {
@@ -96,6 +98,15 @@ pub fn marks(text: &str, dialect: Dialect) -> Vec<&str> {
     names
 }
 
+/// Also in quotes and comments, since a server's version and mode decide where those end.
+fn refuse_files(text: &str) -> Outcome<()> {
+    let mut words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '_');
+    match words.find(|word| MYSQL_FILES.iter().any(|never| never.eq_ignore_ascii_case(word))) {
+        Some(word) => Err(Failure::invalid("/sql", format!("{word} is not allowed here, even in quotes."))),
+        None => Ok(()),
+    }
+}
+
 fn value_of<'a>(name: &str, named: &'a Map<String, Value>) -> Outcome<&'a Value> {
     named.get(name).ok_or_else(|| {
         let hint = did_you_mean(name, named.keys().map(String::as_str));
@@ -114,7 +125,8 @@ fn effect_of(tokens: &[(Token, &str)]) -> Outcome<Effect> {
     if solid.iter().skip_while(|text| **text != ";").any(|text| *text != ";") {
         return refused("This is more than one statement. Run one at a time.".into());
     }
-    if let Some(word) = solid.iter().find(|text| is_among(&NEVER, text)) {
+    if let Some(word) = solid.iter().find(|text| is_among(&MYSQL_FILES, text) || is_among(&["PRAGMA"], text))
+    {
         return refused(format!("{word} is not allowed here."));
     }
     // INSERT and REPLACE are also functions on text.

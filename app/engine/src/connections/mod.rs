@@ -188,7 +188,10 @@ impl Engine {
             return Err(Error::NotFound(format!("This connection's queries are: {}.", queries.join(", "))));
         }
         let client = self.connections.client(Some(name)).map_err(Error::Upstream)?;
-        client.query(query, params).await.map_err(Error::Upstream)
+        client.query(query, params).await.map_err(|failure| match &*failure.code {
+            Failure::INVALID_INPUT => Error::Invalid(vec![problem_at("", failure)]),
+            _ => Error::Upstream(failure),
+        })
     }
 
     fn mended(&self, name: &str) {
