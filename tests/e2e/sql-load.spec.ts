@@ -152,6 +152,32 @@ for (const kind of DATABASES) {
       expect(JSON.stringify(await load(exported([["a", "a", 1]])))).toContain("made again");
     });
 
+    test("a later whole table that did not all go in holds no earlier one back", async ({
+      server,
+      folder,
+    }) => {
+      const db = await connectDatabase(server, kind, folder);
+      const load = await sqlZap(server, "load", { table: ROWS });
+      const both: [string, string, number][] = [
+        ["a", "a", 1],
+        ["b", "b", 1],
+      ];
+      await load(exported(both.slice(0, 1)));
+      const cut = exported(both, { whole_as_of: at(9000) });
+      await load({ rows: { ...cut.rows, inline: undefined, parts: [2] } }, "failed");
+      await load(exported(both, { whole_as_of: at(5000) }));
+      expect(db.rows("SELECT Id FROM account")).toHaveLength(2);
+    });
+
+    test("a whole table without stamps removes no row that came after it", async ({ server, folder }) => {
+      const db = await connectDatabase(server, kind, folder);
+      const load = await sqlZap(server, "load", { table: ROWS });
+      await load(exported([["a", "a", 1]], { stamp: undefined, whole_as_of: at(10) }));
+      await load(exported([["b", "new", 30]], { stamp: undefined }));
+      await load(exported([["a", "a", 1]], { stamp: undefined, whole_as_of: at(20) }));
+      expect(db.rows("SELECT Id FROM account")).toHaveLength(2);
+    });
+
     test("reports each bad row by its number, and loads the others", async ({ server, folder }) => {
       const db = await connectDatabase(server, kind, folder);
       db.execute(`CREATE TABLE people (id INTEGER PRIMARY KEY, email VARCHAR(50) UNIQUE, seats INTEGER CHECK (seats < 99),

@@ -50,7 +50,10 @@ impl Layout {
         let stamp = stamp.filter(|_| export.is_incremental());
         let id = object.get("Id").map(AsRef::as_ref).filter(|_| !is_query || export.is_incremental());
         let deleted = object.get("IsDeleted").map(AsRef::as_ref).filter(|_| export.include_deleted);
-        let needed: Vec<&Field> = [id, stamp, deleted].into_iter().flatten().collect();
+        // Without it, a load would put a slow refresh's rows over the changes that came meanwhile.
+        let is_for_a_load = export.include_deleted && (id.is_some() || selection.position("Id").is_some());
+        let changed = object.stamp().map(AsRef::as_ref).filter(|_| is_for_a_load);
+        let needed: Vec<&Field> = [id, stamp, changed, deleted].into_iter().flatten().collect();
         leave_out(
             &mut selection,
             export,

@@ -97,9 +97,11 @@ impl Ledger {
         let is_overtaken = is_superseded || as_of.is_some_and(|as_of| changed_ms > as_of + 1000);
 
         let now = Timestamp::now().as_millisecond();
-        let (whole_ms, changed_ms) = match as_of {
-            Some(as_of) => (as_of.max(whole_ms), changed_ms),
-            None => (whole_ms, if has_rows && !plan.is_new { now } else { changed_ms }),
+        // Until a whole table is all in, its rows count only as changes.
+        let changed_ms = if has_rows && !plan.is_new {
+            as_of.map_or(now, |as_of| as_of.max(changed_ms))
+        } else {
+            changed_ms
         };
         let origin = plan.dialect.literal(origin);
         let sql = if is_listed {
@@ -127,6 +129,13 @@ impl Ledger {
             .execute(&format!("UPDATE {tables} SET changed_ms = {changed_ms} WHERE name = {name}"))
             .await
             .map(drop)
+    }
+
+    /// Notes that all of a whole table is in, so that an older one has nothing to add.
+    pub async fn completed(&self, session: &mut Session, as_of: Timestamp) -> Outcome<()> {
+        let (Self { tables, name, .. }, ms) = (self, as_of.as_millisecond());
+        let sql = format!("UPDATE {tables} SET whole_ms = {ms} WHERE name = {name} AND whole_ms < {ms}");
+        session.execute(&sql).await.map(drop)
     }
 
     /// Ids begin with the time, so that the primary key finds the old ones.

@@ -4,7 +4,7 @@
 //! MySQL's would overwrite a row that matches in any unique column.
 
 use jiff::Timestamp;
-use leadwire_sdk::{Failure, Outcome, table::Kind};
+use leadwire_sdk::{Failure, Outcome};
 
 use super::{
     Counts,
@@ -208,7 +208,7 @@ impl Merge<'_> {
     /// of a whole table that has been overtaken, the row that is there may be the later of two edits.
     fn wins(&self) -> String {
         let Some((new, old)) = self.stamp_of("s").zip(self.stamp_of("t")) else { return "TRUE".into() };
-        match self.precedence.as_of.filter(|_| self.precedence.is_overtaken && self.is_timed()) {
+        match self.precedence.as_of.filter(|_| self.precedence.is_overtaken && self.plan.is_timed()) {
             Some(as_of) => {
                 format!("({old} IS NULL OR {new} > {old} OR {new} = {old} AND {new} < {})", as_of - 1)
             }
@@ -221,7 +221,7 @@ impl Merge<'_> {
         let Some((Ledger { deleted, name, .. }, stamp)) = self.ledger.zip(self.stamp_of("s")) else {
             return String::new();
         };
-        let doubtful = self.precedence.doubtful_after().filter(|_| self.is_timed());
+        let doubtful = self.precedence.doubtful_after().filter(|_| self.plan.is_timed());
         let recent = doubtful.map(|after| format!("AND d.stamp >= {}", after - 1)).unwrap_or_default();
         let later = if self.precedence.is_overtaken { ">=" } else { ">" };
         format!(
@@ -229,10 +229,6 @@ impl Merge<'_> {
              WHERE d.name = {name} AND d.row_key = {} AND d.stamp {later} {stamp} {recent})",
             self.key_as_text()
         )
-    }
-
-    fn is_timed(&self) -> bool {
-        self.plan.stamp().is_some_and(|stamp| stamp.stamp_kind() == Kind::DateTime)
     }
 
     fn stamp_of(&self, alias: &str) -> Option<String> {

@@ -118,6 +118,11 @@ impl Plan {
         self.has_stamp.then(|| &self.fields[self.key_width])
     }
 
+    /// Whether its stamps are times.
+    pub fn is_timed(&self) -> bool {
+        self.stamp().is_some_and(|stamp| stamp.stamp_kind() == Kind::DateTime)
+    }
+
     /// All that a delete needs.
     pub fn key_and_stamp(&self) -> &[Field] {
         &self.fields[..self.key_width + usize::from(self.has_stamp)]

@@ -216,6 +216,8 @@ impl Run<'_> {
         let failed = self.bad_rows().finish().await?;
         if let Some(warning) = failed.warning("loaded") {
             context.warn(warning);
+        } else if let Some((ledger, as_of)) = self.ledger.as_ref().zip(table.shape.whole_as_of) {
+            ledger.completed(&mut self.session, as_of).await?;
         }
         let is_a_part = table.shape.origin.is_some() && table.shape.whole_as_of.is_none();
         if self.plan.is_new && self.precedence.is_known && is_a_part {

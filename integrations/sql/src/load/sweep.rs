@@ -37,6 +37,13 @@ pub fn is_wanted(load: &Load, plan: &Plan, precedence: Precedence, context: &Lon
             context.note("No missing rows were removed, since these rows are only a part of their source.");
             false
         }
+        Some(true) | None if precedence.is_overtaken && !plan.is_timed() => {
+            context.note(
+                "No missing rows were removed, since newer ones were loaded meanwhile, and no column says when a row \
+                 last changed.",
+            );
+            false
+        }
         Some(chosen) => chosen,
         None if is_whole && !precedence.is_sole => {
             context.note("No missing rows were removed, since this table also has rows from elsewhere.");
@@ -65,7 +72,7 @@ pub async fn sweep(
     }
     session.execute("COMMIT").await?;
     let (target, key) = (plan.table(), names(plan.key()));
-    let timed = plan.stamp().filter(|stamp| stamp.stamp_kind() == Kind::DateTime);
+    let timed = plan.stamp().filter(|_| plan.is_timed());
     let certain = timed.zip(precedence.doubtful_after()).map_or("TRUE".into(), |(stamp, after)| {
         let stamp = plan.dialect.as_number(&format!("t.{}", stamp.sql), Kind::DateTime);
         format!("({stamp} IS NULL OR {stamp} <= {after})")

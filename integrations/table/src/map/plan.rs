@@ -23,9 +23,13 @@ impl Plan {
     pub fn of(step: &mut Map, scope: &mut RowScope) -> Outcome<Self> {
         let removed = columns::find_all(&mut step.table, "/remove", &step.remove)?;
         let old = &step.table.shape;
-        // Without these, a load could not tell which rows to delete or to skip.
+        // Without these, a load could not tell which rows to delete or to skip, or which of two is the later.
+        let stamp = old.deleted.as_ref().and(old.stamp.clone());
         let is_mark = |index| {
-            [&old.deleted, &old.repeated].into_iter().flatten().any(|name| old.index_of(name) == Some(index))
+            [&old.deleted, &old.repeated, &stamp]
+                .into_iter()
+                .flatten()
+                .any(|name| old.index_of(name) == Some(index))
         };
         let kept = old
             .columns
