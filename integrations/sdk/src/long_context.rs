@@ -39,6 +39,17 @@ pub struct Kept {
     pub value: Value,
 }
 
+/// The later steps that work on what a step gives, as they stand to a value that it has kept.
+#[derive(Default)]
+pub struct Readers {
+    /// One of them keeps a copy of the rows.
+    pub has_copy: bool,
+    /// That one has been added or changed since, and so may lack the earlier rows.
+    pub has_new_copy: bool,
+    /// The id of one that would act a second time on a row that it is given again.
+    pub acting_once: Option<String>,
+}
+
 /// The engine's side. [`LongContext`] says what each method means.
 pub trait LongHost: Any + Send + Sync {
     fn checkpoint(&self) -> Option<Value>;
@@ -47,9 +58,12 @@ pub trait LongHost: Any + Send + Sync {
     fn report(&self, headway: Headway);
     fn is_stopped(&self) -> bool;
     fn kept<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Outcome<Option<Value>>>;
+    fn readers(&self, key: &str) -> Readers;
     fn keep(&self, key: &str, kept: Kept, needs_load: bool);
     fn claim(&self, claims: Vec<String>);
     fn taken<'a>(&'a self, claims: &'a [String]) -> BoxFuture<'a, Outcome<HashSet<String>>>;
+    fn join_lines(&self, keys: HashSet<String>) -> BoxFuture<'_, Outcome<HashSet<String>>>;
+    fn leave_lines(&self, keys: Vec<String>);
     fn note(&self, sentence: String);
     fn warn(&self, warning: Failure);
 }
@@ -89,6 +103,11 @@ impl LongContext {
         self.host.kept(key).await?.map(read).transpose()
     }
 
+    /// For a value that [`kept`](Self::kept) has found.
+    pub fn readers(&self, key: &str) -> Readers {
+        self.host.readers(key)
+    }
+
     /// Leaves a value for later runs, from the call that finishes the step. It is stored when the run has ended
     /// well and the steps after this one have too, unless another run or a person has changed it meanwhile.
     pub fn keep(&self, key: &str, kept: Kept) {
@@ -103,6 +122,17 @@ impl LongContext {
     /// [Claims](crate::Written::claim) records that it has created. They are stored with the next checkpoint.
     pub fn claim(&self, claims: impl IntoIterator<Item = String>) {
         self.host.claim(claims.into_iter().collect());
+    }
+
+    /// Lines up for [order keys](crate::Route::order_key) of its connection's ordinary steps, and gives those for
+    /// which another run is ahead. The step is called again when that one is done. It keeps its places through waits.
+    pub async fn join_lines(&self, keys: HashSet<String>) -> Outcome<HashSet<String>> {
+        self.host.join_lines(keys).await
+    }
+
+    /// Gives up those places with the next checkpoint.
+    pub fn leave_lines(&self, keys: Vec<String>) {
+        self.host.leave_lines(keys);
     }
 
     /// A sentence for the run's page or the test, from the call that finishes the step.

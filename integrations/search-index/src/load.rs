@@ -23,6 +23,7 @@ use crate::{
 /// Load a table or one record into Elasticsearch or OpenSearch. A record that is already there is updated.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("x-keeps-a-copy" = true))]
 pub struct Load {
     /// A table from an earlier step, a list of records, or one record.
     #[schemars(title = "Table or record")]

@@ -24,7 +24,7 @@ use leadwire_zap::StepRef;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, oneshot};
 
-use crate::{Engine, Result, journal::Attempt, long, reconcile::Sending};
+use crate::{Engine, Result, journal::Attempt, long, reconcile::Sending, zaps::Version};
 
 /// How long a run is retried, or waits for a destination that is down, before it fails.
 pub(crate) const GIVE_UP_AFTER: Duration = Duration::from_secs(72 * 60 * 60);
@@ -54,9 +54,13 @@ pub(crate) struct Ticket {
     /// Known only for a long step.
     pub nature: Nature,
     pub step: StepRef,
+    /// The one that has the step.
+    pub version: Arc<Version>,
     pub place: String,
     pub intent_key: String,
     pub is_retry: bool,
+    /// Other rounds of its run may send beside it.
+    pub has_siblings: bool,
 }
 
 #[expect(clippy::large_enum_variant, reason = "nearly every answer is the large one")]
@@ -100,6 +104,11 @@ struct State {
 
 pub(crate) fn of_connection(name: &str) -> String {
     format!("{CONNECTION_PREFIX}{name}")
+}
+
+/// The name under which the line for an order key is stored.
+pub(crate) fn turn(lane: &str, order_key: &str) -> String {
+    format!("{lane}/{}", crate::digest(order_key))
 }
 
 pub(crate) fn connection_of(lane: &str) -> Option<&str> {
@@ -200,7 +209,9 @@ impl Lane {
             Some(refusal) => drop(reply.send(refusal)),
             None => {
                 let kind = queue::Kind { action: job.action.key, key: job.batch_key.clone() };
-                state.queue.push(kind, job.action.handler.max_batch(), zap_id, job.bytes, (job, reply), now);
+                let lone_run = (!job.ticket.has_siblings).then_some(job.ticket.lease.run_id);
+                let from = queue::Sender { zap_id, lone_run };
+                state.queue.push(kind, job.action.handler.max_batch(), from, job.bytes, (job, reply), now);
                 self.dispatch(&mut state, now);
                 self.tell_task(&state);
             }

@@ -3,10 +3,11 @@
 use std::{
     any::Any,
     collections::{BTreeMap, HashSet},
+    sync::Arc,
 };
 
 use futures_util::future::BoxFuture;
-use leadwire_sdk::{Failure, Headway, Kept, LongContext, LongHost, Nature, Outcome};
+use leadwire_sdk::{Failure, Headway, Kept, LongContext, LongHost, Nature, Outcome, Readers};
 use leadwire_store::{Cell, CellKey, CellWrite, Lease, Progress, Starts};
 use leadwire_zap::place;
 use parking_lot::Mutex;
@@ -14,8 +15,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{CHECKPOINT, HEADWAY, Proposal, kept};
-use crate::{Engine, lane::Ticket, sources::not_stored, to_json};
+use super::{
+    CHECKPOINT, HEADWAY, Proposal,
+    kept::{self, Stored},
+    readers::Downstream,
+};
+use crate::{
+    Engine,
+    lane::{self, Ticket},
+    sources::not_stored,
+    to_json,
+    zaps::Version,
+};
 
 pub(crate) struct Desk {
     pub engine: Engine,
@@ -31,6 +42,9 @@ struct Seat {
     lease: Lease,
     root_id: i64,
     checkpoint: CellKey,
+    version: Arc<Version>,
+    /// That of its connection's ordinary steps.
+    lane: String,
 }
 
 #[derive(Default)]
@@ -40,6 +54,8 @@ struct State {
     headway: Option<Headway>,
     /// Not yet stored.
     claims: Vec<String>,
+    /// Not yet stored.
+    left_lines: Vec<String>,
     findings: Findings,
 }
 
@@ -73,8 +89,9 @@ impl Desk {
             stored.map(|text| serde_json::from_str::<Saved>(&text)).transpose().map_err(not_stored)?;
         let saved = saved.filter(|saved| saved.run_id == lease.run_id || ticket.nature == Nature::Message);
         let saved = saved.unwrap_or(Saved { run_id: lease.run_id, ..Saved::default() });
+        let lane = lane::of_connection(ticket.step.connection.as_deref().unwrap_or_default());
         Ok(Self {
-            seat: Some(Seat { lease, root_id, checkpoint }),
+            seat: Some(Seat { lease, root_id, checkpoint, lane, version: ticket.version.clone() }),
             state: Mutex::new(State { saved, ..State::default() }),
             ..Self::for_test(engine, lease.zap_id, &ticket.place)
         })
@@ -96,7 +113,9 @@ impl Desk {
         let checkpoint = CellWrite::new(seat.checkpoint.clone(), seat.cell(Some(saved)));
         let cells = self.new_headway().into_iter().chain([checkpoint]).collect();
         let claims = std::mem::take(&mut self.state.lock().claims);
-        self.write(seat, Progress { cells, starts, claims, ..Progress::default() }).await
+        let left = std::mem::take(&mut self.state.lock().left_lines);
+        let release_turns = left.iter().map(|key| lane::turn(&seat.lane, key)).collect();
+        self.write(seat, Progress { cells, starts, claims, release_turns, ..Progress::default() }).await
     }
 
     /// Stores new headway, and stops the step if its run has been cancelled.
@@ -144,6 +163,11 @@ impl Desk {
 
     pub fn run_id(&self) -> i64 {
         self.seat.as_ref().map_or(0, |seat| seat.lease.run_id)
+    }
+
+    fn downstream(&self) -> Downstream {
+        let of = |seat: &Seat| Downstream::of(&self.engine, &seat.version.document, place::id(&self.place));
+        self.seat.as_ref().map(of).unwrap_or_default()
     }
 
     fn kept_key(&self, key: &str) -> String {
@@ -194,12 +218,24 @@ impl LongHost for Desk {
         })
     }
 
+    fn readers(&self, key: &str) -> Readers {
+        let Downstream { ids, copies } = self.downstream();
+        let found = self.state.lock().saved.read.get(&self.kept_key(key)).cloned().flatten();
+        let Some(stored) = Stored::read(found.as_deref()) else { return Readers::default() };
+        Readers {
+            has_copy: !copies.is_empty(),
+            has_new_copy: copies.iter().any(|copy| !stored.copies.contains(copy)),
+            acting_once: stored.acted_once.into_iter().find(|id| ids.contains(id)),
+        }
+    }
+
     fn keep(&self, key: &str, kept: Kept, needs_load: bool) {
+        let downstream = self.downstream();
         let (key, mut state) = (self.kept_key(key), self.state.lock());
         let found = state.saved.read.get(&key).cloned();
         let (is_blind, found) = (found.is_none(), found.flatten());
         state.findings.proposals.retain(|earlier| earlier.key != key);
-        state.findings.proposals.push(Proposal { key, found, is_blind, kept, needs_load });
+        state.findings.proposals.push(Proposal { key, found, is_blind, kept, needs_load, downstream });
     }
 
     fn claim(&self, claims: Vec<String>) {
@@ -212,6 +248,26 @@ impl LongHost for Desk {
             taken.extend(self.state.lock().claims.iter().filter(|own| claims.contains(own)).cloned());
             Ok(taken)
         })
+    }
+
+    fn join_lines(&self, keys: HashSet<String>) -> BoxFuture<'_, Outcome<HashSet<String>>> {
+        Box::pin(async move {
+            let Some(seat) = self.seat.as_ref().filter(|_| !keys.is_empty()) else {
+                return Ok(HashSet::new());
+            };
+            let keys = Vec::from_iter(keys);
+            let turns = keys.iter().map(|key| lane::turn(&seat.lane, key)).collect();
+            let progress = Progress { is_calling: true, ..Progress::default() };
+            let firsts =
+                self.engine.store.join_lines(seat.lease, turns, progress).await.map_err(not_stored)?;
+            self.stop_unless(firsts.is_some())?;
+            let places = keys.into_iter().zip(firsts.into_iter().flatten());
+            Ok(places.filter_map(|(key, is_first)| (!is_first).then_some(key)).collect())
+        })
+    }
+
+    fn leave_lines(&self, keys: Vec<String>) {
+        self.state.lock().left_lines.extend(keys);
     }
 
     fn note(&self, sentence: String) {

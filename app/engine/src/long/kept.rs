@@ -2,7 +2,7 @@
 //!
 //! Such a value is a cursor: storing it says that the rows before it need not be read again. So in doubt it stays.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use leadwire_sdk::{Kept, Nature};
 use leadwire_store::{Cell, CellKey, CellWrite};
@@ -10,7 +10,7 @@ use leadwire_zap::place;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::KEPT;
+use super::{KEPT, readers::Downstream};
 use crate::{
     StepStatus,
     journal::{Journal, StepHistory},
@@ -26,6 +26,34 @@ pub(crate) struct Proposal {
     pub is_blind: bool,
     pub kept: Kept,
     pub needs_load: bool,
+    pub downstream: Downstream,
+}
+
+/// What a cell holds.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stored {
+    #[serde(flatten)]
+    pub kept: Kept,
+    /// The [copies](Downstream::copies) that have the rows so far.
+    pub copies: Vec<String>,
+    /// The ids of the steps that have done something with those rows that must not be done twice.
+    pub acted_once: BTreeSet<String>,
+}
+
+impl Stored {
+    pub fn read(text: Option<&str>) -> Option<Self> {
+        serde_json::from_str(text?).ok()
+    }
+
+    fn after(proposal: &Proposal, later: &[StepHistory]) -> Self {
+        let Downstream { ids, copies } = &proposal.downstream;
+        let once = later.iter().filter(|step| step.start.is_long && step.start.nature == Nature::Message);
+        // A run without rows may not have reached the step.
+        let earlier = Self::read(proposal.found.as_deref()).into_iter().flat_map(|found| found.acted_once);
+        let acted_once = earlier.chain(once.map(|step| place::id(&step.last.id).into()));
+        let acted_once = acted_once.filter(|id| ids.contains(id)).collect();
+        Self { kept: proposal.kept.clone(), copies: copies.clone(), acted_once }
+    }
 }
 
 pub(super) fn address(zap_id: i64, key: &str) -> CellKey {
@@ -37,9 +65,10 @@ pub(crate) fn due_cells(zap_id: i64, journal: &Journal) -> Vec<CellWrite> {
     let mut cells = Vec::new();
     for (index, step) in journal.steps.iter().enumerate().filter(|(_, step)| !step.last.proposals.is_empty())
     {
-        let is_loaded = is_loaded(step, &journal.steps[index + 1..]);
+        let later = &journal.steps[index + 1..];
+        let is_loaded = is_loaded(step, later);
         for proposal in step.last.proposals.iter().filter(|proposal| is_loaded || !proposal.needs_load) {
-            let cell = Cell { value: Some(to_json(&proposal.kept)), ..Cell::default() };
+            let cell = Cell { value: Some(to_json(&Stored::after(proposal, later))), ..Cell::default() };
             let expected = (!proposal.is_blind).then(|| proposal.found.clone());
             cells.push(CellWrite { expected, ..CellWrite::new(address(zap_id, &proposal.key), cell) });
         }
@@ -67,7 +96,9 @@ fn is_loaded(step: &StepHistory, later: &[StepHistory]) -> bool {
         has_written |= is_write && last.done.is_some();
         was_filtered |= last.status == StepStatus::Filtered;
     }
-    has_written || !was_filtered
+    // A load in a path that was not taken is as one behind a filter.
+    let has_load = step.last.proposals.iter().any(|proposal| !proposal.downstream.copies.is_empty());
+    has_written || !(was_filtered || has_load)
 }
 
 /// The fault is then the destination's. A bad row among good ones holds nothing back, or one record would stall a mirror.

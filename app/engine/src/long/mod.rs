@@ -3,6 +3,7 @@
 mod call;
 mod desk;
 mod kept;
+mod readers;
 mod show;
 mod tables;
 

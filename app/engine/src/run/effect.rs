@@ -129,8 +129,10 @@ impl Run {
             // It names the action too, so that a step that a re-run has replaced inherits no intent.
             intent_key: format!("{}/{}", effect.key, step.uses),
             is_retry: tries > 0,
+            has_siblings: task.at.has_siblings,
             place: task.id.clone(),
             step: step.clone(),
+            version: self.version_at(&task.id).clone(),
         };
         let action = self.engine.registry.actions[step.uses.as_str()].clone();
         Job { ticket, action, input, effect, batch_key, bytes: 0, from_backlog: false }

@@ -37,15 +37,9 @@ pub struct Period {
 }
 
 impl Cursor {
-    /// Why the earlier runs no longer cover what is asked for, if they don't.
-    pub fn shortfall(&self, columns: &Marks, start: Option<Timestamp>) -> Option<&'static str> {
-        if !columns.0.is_subset(&self.columns.0) {
-            Some("There is a new or changed column, so the export began again with all records.")
-        } else if start < self.floor {
-            Some("The start date is earlier than it was, so the export began again from there.")
-        } else {
-            None
-        }
+    /// Whether the earlier runs have read back as far as this start date.
+    pub fn reaches_back_to(&self, start: Option<Timestamp>) -> bool {
+        start >= self.floor
     }
 
     /// Whether a record could have been deleted, and have left the recycle bin, since the last run.
@@ -113,9 +107,9 @@ mod tests {
     fn days_that_a_later_start_date_skipped_are_read_when_it_goes_back() {
         let none = Marks::default;
         let first = Cursor::after(None, &Period { from: None, until: None }, at("02T00:00"), none());
-        assert_eq!(first.shortfall(&none(), None), None);
+        assert!(first.reaches_back_to(None));
         let skipping = Period::new(Some(&first), Some(at("05T00:00")), None, None, at("06T00:00"));
         let second = Cursor::after(Some(&first), &skipping, at("06T00:00"), none());
-        assert!(second.shortfall(&none(), None).is_some());
+        assert!(!second.reaches_back_to(None));
     }
 }

@@ -9,6 +9,7 @@ use super::{
     cursor::{Cursor, Period},
     marks::{Marks, mark},
     plan::Outline,
+    shortfall::Shortfall,
 };
 use crate::Salesforce;
 
@@ -21,8 +22,7 @@ pub struct Follow {
     pub given: Marks,
     pub is_first: bool,
     pub may_miss_deletions: bool,
-    /// Why it began again.
-    pub restart: Option<String>,
+    pub shortfall: Option<Shortfall>,
 }
 
 impl Outline {
@@ -42,8 +42,9 @@ impl Outline {
         let columns = Marks(columns.chain(export.include_deleted.then(|| mark(["deleted"]))).collect());
 
         let kept: Option<Cursor> = context.kept(&key).await?;
-        let restart = kept.as_ref().and_then(|last| last.shortfall(&columns, start));
-        let last = kept.filter(|_| restart.is_none());
+        let shortfall =
+            kept.as_ref().and_then(|last| Shortfall::of(last, &columns, start, context.readers(&key)));
+        let last = kept.filter(|_| !matches!(shortfall, Some(Shortfall::BeginsAgain(_))));
         let needs_oldest = export.max_days.is_some() && last.is_none() && start.is_none();
         let oldest = if needs_oldest { self.query.oldest(api, stamp).await? } else { None };
         let period = Period::new(last.as_ref(), start, oldest, export.max_days, self.now);
@@ -56,7 +57,7 @@ impl Outline {
             may_miss_deletions: export.include_deleted
                 && last.as_ref().is_some_and(|last| last.is_overdue(self.now)),
             given: last.map(|last| last.recent).unwrap_or_default(),
-            restart: restart.map(String::from),
+            shortfall,
         };
         Ok((follow, period))
     }
@@ -66,10 +67,11 @@ impl Follow {
     /// The engine stores the cursor only once the steps after the export have succeeded.
     pub fn leave(&self, context: &LongContext, recent: Marks, more: bool, row_count: u64) {
         let reached = self.cursor.reached.strftime("%Y-%m-%d %H:%M:%S UTC");
-        let left = more.then(|| format!("It read up to {reached}, and the next run goes on from there."));
-        let notes: Vec<String> = self.restart.clone().into_iter().chain(left).collect();
-        if !notes.is_empty() {
-            context.note(notes.join(" "));
+        if let Some(shortfall) = &self.shortfall {
+            shortfall.tell(context);
+        }
+        if more {
+            context.note(format!("It read up to {reached}, and the next run goes on from there."));
         }
         if self.may_miss_deletions {
             let message = "The last good run was more than 15 days ago, and the recycle bin keeps records no longer. \

@@ -10,6 +10,7 @@ mod page;
 mod plan;
 mod rest;
 mod settings;
+mod shortfall;
 mod sieve;
 mod start;
 mod statement;

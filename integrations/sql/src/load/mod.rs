@@ -31,6 +31,7 @@ use crate::{
 /// Puts rows into a database table. It makes the table, adds new columns, updates rows by their key and applies deletes.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("x-keeps-a-copy" = true))]
 pub struct Load {
     /// A table from an earlier step, a list of records, or one record.
     #[schemars(title = "Rows")]
