@@ -19,7 +19,11 @@ test("a table of several parts arrives whole everywhere", async ({ server, searc
     { id: "wide", use: "table.map", with: { table: "{{ trigger.body }}", columns } },
     { use: "search_index.load", connection: "search", with: { table, index: search.index, snapshot: "day" } },
     { use: "splunk.send", connection: "splunk", with: { table } },
-    { use: "archive.save", connection: "archive", with: { table, path: "all", compress: true } },
+    {
+      use: "archive.save",
+      connection: "archive",
+      with: { table, path: "all", format: "plain_csv", compress: true },
+    },
   ];
   await server.publish("all", { name: "All", trigger: { use: "webhook.received" }, steps });
   const ids = Array.from({ length: ROWS }, (_, n) => `r${n + 1}`);
