@@ -189,3 +189,21 @@ test("it reads from an address, and picks the spreadsheet among a form's files",
     expect(await rowsOf(server, runs[0], output.table)).toEqual(ROWS);
   }
 });
+
+test("a report's footer is left out, and short rows are not", async ({ server }) => {
+  const read = await reader(server);
+  const footer = '\n\n"My accounts"\n"Confidential Information - Do Not Distribute"\n"Acme"\n';
+  const report = await read(`${CLEAN}Total,,,1280.5,1512\n${footer}`);
+  expect(report).toMatchObject({ columns: COLUMNS, rows: ROWS, failed: [] });
+  expect(report.note).toMatch(/Row 4 has totals.*from “My accounts” in row 7 on/);
+  const names = async (text: string) => (await read(text)).rows!.map(([name]) => name);
+  expect(await names("Name,City\nA,Rome\n\nBirch\n")).toEqual(["A", "Birch"]);
+  const long = "The Birch Valley Farm Company";
+  expect(await names(`Name,City\nA,Rome\n\n${long}\nB,Oslo\n\n${long},\n`)).toEqual(["A", long, "B", long]);
+});
+
+test("a phone number that Excel has cut short flags the run", async ({ server }) => {
+  const read = await reader(server);
+  expect(JSON.stringify((await read("Name,Phone\nA,4.91512E+11\n")).run.flag)).toContain("dropped some");
+  expect((await read("Name,Revenue\nA,4.91512E+11\n")).run.flag).toBeFalsy();
+});

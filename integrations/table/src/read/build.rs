@@ -12,7 +12,8 @@ use tokio::runtime::Handle;
 use super::{
     Read, ReadTable,
     column::{Leaning, Reader, Spelling},
-    header::{Header, is_totals},
+    footer::Footer,
+    header::Header,
     sheet::{Line, Sheet},
     survey::{Survey, proven},
 };
@@ -48,6 +49,11 @@ pub fn table(step: &ReadTable, content: File, context: &LongContext, most: u64) 
     let remarks =
         readers.iter().zip(&surveys).filter_map(|(reader, (name, survey))| reader.remark(name, survey));
     remarks.take(MAX_REMARKS).for_each(|remark| context.note(remark));
+    surveys
+        .iter()
+        .find_map(|(name, survey)| survey.cut_short(name))
+        .into_iter()
+        .for_each(|warning| context.warn(warning));
 
     let (runtime, mut bad) = (Handle::current(), BadRows::new(&context.files, &shape));
     shape.columns.iter_mut().zip(&readers).for_each(|(column, reader)| column.kind = reader.kind);
@@ -122,7 +128,7 @@ impl Body<'_> {
         let named = self.header.line.filled().last().map_or(0, |(column, _)| column + 1);
         let (mut surveys, mut total, mut errors, mut first_error) =
             (vec![Survey::default(); named], 0, 0, None);
-        let totals = self.each("Looking through the file", None, &mut |line, flaw| {
+        let left_out = self.each("Looking through the file", None, &mut |line, flaw| {
             total += 1;
             for (column, cell) in line.filled().filter(|_| flaw.is_none()) {
                 surveys.resize(surveys.len().max(column + 1), Survey::default());
@@ -132,9 +138,7 @@ impl Body<'_> {
             first_error = first_error.or((errors > 0).then_some(line.number));
             Ok(())
         })?;
-        if let Some(row) = totals {
-            self.context.note(format!("Row {row} has totals, and is left out."));
-        }
+        left_out.into_iter().for_each(|sentence| self.context.note(sentence));
         if let Some(row) = first_error {
             let note =
                 format!("Cells with an error such as #N/A count as empty: {errors}, from row {row} on.");
@@ -143,13 +147,13 @@ impl Body<'_> {
         Ok((surveys, total))
     }
 
-    /// Visits each row, with what is wrong with it as a whole. Gives the number of a last row of totals.
+    /// Visits each row, with what is wrong with it as a whole. Says what it has left out below them.
     fn each(
         &mut self,
         doing: &str,
         total: Option<u64>,
         visit: &mut dyn FnMut(&Line, Option<String>) -> Outcome<()>,
-    ) -> Outcome<Option<u64>> {
+    ) -> Outcome<Vec<String>> {
         let Self { sheet, header, context, most } = self;
         // In a workbook, no cell can have slipped into the next column.
         let width = (matches!(sheet, Sheet::Delimited(_)) && header.line.number > 0)
@@ -163,17 +167,13 @@ impl Body<'_> {
                 )
             }))
         };
-        let (mut done, mut totals) = (0, None::<Line>);
+        let (mut done, mut footer) = (0, Footer::new(width > Some(1)));
         sheet.each(&mut |line| {
             if !header.precedes(line) {
                 return Ok(true);
             }
-            if let Some(earlier) = totals.take() {
-                visit(&earlier, flaw(&earlier))?;
-            }
-            if done > 1 && is_totals(line) {
-                totals = Some(line.clone());
-            } else {
+            let (earlier, is_held) = footer.offer(line);
+            for line in earlier.iter().chain((!is_held).then_some(line)) {
                 visit(line, flaw(line))?;
             }
             done += 1;
@@ -186,6 +186,8 @@ impl Body<'_> {
                 Ok(done < *most)
             }
         })?;
-        Ok(totals.map(|line| line.number))
+        let (last, left_out) = footer.finish();
+        last.iter().try_for_each(|line| visit(line, flaw(line)))?;
+        Ok(left_out)
     }
 }

@@ -71,12 +71,25 @@ impl Survey {
 
     /// Whether most cells are numbers, and the column is not one of phones or postal codes.
     pub fn is_numeric(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
-        let mut words =
-            name.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !matches!(*word, "" | "number" | "no"));
-        let is_code = words.next().is_some_and(|word| CODES.contains(&word) || word.ends_with("phone"));
-        self.numbers.readable * 2 > self.filled && self.codes == 0 && !is_code
+        self.numbers.readable * 2 > self.filled && self.codes == 0 && !names_codes(name)
     }
+
+    /// Saving as CSV, Excel makes `4.91512E+11` of a long phone number, and its last digits are gone.
+    pub fn cut_short(&self, name: &str) -> Option<Failure> {
+        let (row, text) = self.first_power.as_ref().filter(|_| names_codes(name))?;
+        let message = format!(
+            "“{name}” has “{text}” in row {row}, so Excel has dropped some of its digits. Use the workbook, or \
+             format that column as text before you save it as CSV."
+        );
+        Some(Failure::permanent("DIGITS_LOST", message).titled("Numbers in a spreadsheet have lost digits"))
+    }
+}
+
+fn names_codes(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let mut words =
+        name.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !matches!(*word, "" | "number" | "no"));
+    words.next().is_some_and(|word| CODES.contains(&word) || word.ends_with("phone"))
 }
 
 impl Reader {

@@ -14,7 +14,6 @@ use super::{
 
 const ROWS_LOOKED_AT: usize = 50;
 const MAX_NAME_CHARS: usize = 255;
-const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal"];
 
 pub struct Header {
     /// Its number is 0 if the file has none.
@@ -113,7 +112,7 @@ fn likeliest(top: &[Line]) -> usize {
     at + usize::from(below.is_some_and(is_header))
 }
 
-fn is_address(text: &str) -> bool {
+pub fn is_address(text: &str) -> bool {
     text.split_once('@')
         .is_some_and(|(name, host)| !name.is_empty() && host.contains('.') && !text.contains(' '))
 }
@@ -123,15 +122,8 @@ fn is_data(cell: &Cell) -> bool {
     is_address(&cell.text) || is_figure(cell) || is_date()
 }
 
-fn is_figure(cell: &Cell) -> bool {
+pub fn is_figure(cell: &Cell) -> bool {
     !matches!(Number::parse(&cell.text), Err(ReadError::Invalid(_)))
-}
-
-/// Whether it is a word such as “Total” and then only figures.
-pub fn is_totals(line: &Line) -> bool {
-    let mut cells = line.filled().map(|(_, cell)| cell);
-    let is_word = |cell: &Cell| TOTALS.contains(&cell.text.trim_end_matches(':').to_lowercase().as_str());
-    cells.next().is_some_and(is_word) && cells.all(is_figure)
 }
 
 /// `A` for the first column, `AA` for the 27th.

@@ -4,6 +4,7 @@ mod build;
 mod column;
 mod delimited;
 mod fetch;
+mod footer;
 mod header;
 mod sheet;
 mod survey;

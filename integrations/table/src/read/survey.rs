@@ -1,5 +1,7 @@
 //! What the cells of one column say about its type and its spelling.
 
+use std::borrow::Cow;
+
 use leadwire_sdk::expr::{First, Moment, Number};
 
 use super::sheet::Cell;
@@ -24,6 +26,8 @@ pub struct Survey {
     pub has_short_years: bool,
     /// The first cell that is neither a number nor a date, and its row.
     pub first_word: Option<(u64, String)>,
+    /// The first number with an exponent, and its row.
+    pub first_power: Option<(u64, String)>,
 }
 
 /// How the cells fare under each of two readings.
@@ -70,6 +74,9 @@ impl Survey {
         if numbers.iter().all(Option::is_none) {
             return self.add_date(row, text);
         }
+        if self.first_power.is_none() && text.contains("E+") {
+            self.first_power = Some((row, text.into()));
+        }
         if is_code(&narrow(text)) {
             self.codes += 1;
             return;
@@ -104,15 +111,32 @@ pub fn numbers(cell: &Cell) -> [Option<Number>; 2] {
     let bracketed = cell.text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let negative = bracketed.or(cell.text.strip_suffix('-')).map(|figures| format!("-{figures}"));
     let text = &narrow(negative.as_deref().unwrap_or(&cell.text));
-    ['.', if cell.is_number { '.' } else { ',' }].map(|mark| Number::with_decimal_mark(text, mark).ok())
+    if text.bytes().any(|byte| byte.is_ascii_alphabetic() && !matches!(byte, b'e' | b'E')) {
+        return [None, None];
+    }
+    let by_point = Number::with_decimal_mark(text, '.').ok();
+    let is_settled = cell.is_number || !text.contains(['.', ',']);
+    let by_comma = if is_settled { by_point.clone() } else { Number::with_decimal_mark(text, ',').ok() };
+    [by_point, by_comma]
 }
 
 pub fn moments(text: &str) -> [Option<Moment>; 2] {
     // With points, the day always comes first.
     let is_dotted = text.split(' ').next().is_some_and(|date| date.matches('.').count() == 2);
-    let firsts = [First::Day, if is_dotted { First::Day } else { First::Month }];
-    let text = with_century(text).unwrap_or_else(|| narrow(text)).into();
-    firsts.map(|first| Moment::read(&text, Some(first)).ok())
+    let text = with_century(text).map_or_else(|| narrow(text), Cow::Owned);
+    // Trying every spelling is slow, and most text with a digit has no day and year.
+    let figures =
+        || text.as_bytes().split(|byte| !byte.is_ascii_digit()).map(<[u8]>::len).filter(|run| *run > 0);
+    let has_year = figures().any(|run| run >= 4) || text.contains(':');
+    if !has_year || figures().nth(1).is_none() && figures().next() != Some(8) || text.contains('@') {
+        return [None, None];
+    }
+    let (is_year_first, text) = (figures().next() >= Some(4), text.as_ref().into());
+    let day_first = Moment::read(&text, Some(First::Day)).ok();
+    [
+        day_first,
+        if is_dotted || is_year_first { day_first } else { Moment::read(&text, Some(First::Month)).ok() },
+    ]
 }
 
 /// Makes `1/25/2027` of `1/25/27`, and `1/25/1968` of `1/25/68`.
@@ -125,7 +149,10 @@ fn with_century(text: &str) -> Option<String> {
 }
 
 /// East Asian keyboards type digits and their marks at full width.
-fn narrow(text: &str) -> String {
+fn narrow(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
     let plain =
         |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
     text.chars().map(plain).collect()
