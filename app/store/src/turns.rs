@@ -8,8 +8,12 @@ use sea_orm::{
 };
 
 use crate::{
-    Lease, Pending, Progress, Result, State, Store, Tx, entity::turn, id_after, progress::save,
-    queue::unblock, transaction::insert,
+    Lease, Pending, Progress, Result, State, Store, Tx,
+    entity::{run, turn},
+    id_after,
+    progress::save,
+    queue::unblock,
+    transaction::insert,
 };
 
 pub const BEHIND_ANOTHER: &str = "It waits for its turn behind an earlier run.";
@@ -65,6 +69,16 @@ async fn join(tx: &Tx<'_>, run_id: i64, key: &str, last_id: &AtomicI64) -> Resul
 
 fn first_in_line() -> Select<turn::Entity> {
     turn::Entity::find().select_only().column(turn::Column::RunId).order_by_asc(turn::Column::Place).limit(1)
+}
+
+/// Takes runs that are about to be ended out of their lines.
+pub(crate) async fn release_all(tx: &Tx<'_>, which: sea_orm::Condition) -> Result<()> {
+    let runs = run::Entity::find().select_only().column(run::Column::Id).filter(which).into_query();
+    let in_line = turn::Entity::find().select_only().column(turn::Column::RunId).distinct();
+    for [run_id] in tx.integers(in_line.filter(turn::Column::RunId.in_subquery(runs)).as_query()).await? {
+        release(tx, run_id, None).await?;
+    }
+    Ok(())
 }
 
 /// Takes a run out of one line, or out of all, and wakes whoever is next.

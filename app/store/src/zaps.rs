@@ -15,6 +15,7 @@ use crate::{
     queue::{make_ready, unfinished_of},
     secrets,
     transaction::insert,
+    turns,
 };
 
 #[derive(Debug)]
@@ -87,6 +88,7 @@ impl Store {
         self.write(async move |tx| {
             tx.execute(change(zap_id, zap::Column::Paused, false).as_query()).await?;
             if discard {
+                turns::release_all(tx, held_by_pause(zap_id)).await?;
                 return tx
                     .execute(State::cancelled().update(0).filter(held_by_pause(zap_id)).as_query())
                     .await;
