@@ -27,11 +27,15 @@ test("a time from the event is read in its zone, and never guessed", async ({ se
   ]) {
     expect((await server.waitForRun((await deliver({ at }))[0], "waiting")).wake_at).toBe(instant);
   }
+  const inUtc = await server.waitForRun((await deliver({ at: "14:00 UTC" }))[0], "waiting");
+  expect(inUtc.wake_at).toContain("T14:00:00Z");
   const past = await server.waitForRun((await deliver({ at: "2020-01-01" }))[0]);
   expect(past.steps[0].note).toContain("has passed");
 
   for (const [at, reason] of [
     ["03/04/2028", "could mean"],
+    ["25 Mar 2020 14:30 CET", "is not a date"],
+    ["25 March 2020 10:00-11:00", "is not a date"],
     ["soon", "is not a date"],
     ["2207-01-01", "3 years at most"],
     [undefined, "trigger.body.at"],
@@ -64,6 +68,7 @@ test("settings that cannot work are problems of the draft", async ({ server }) =
     [{ until: "09:00" }, "timezone"],
     [{ business_hours: {} }, "timezone"],
     [{ business_hours: {}, timezone: "Berlin" }, "timezone"],
+    [{ business_hours: {}, timezone: "EST" }, "timezone"],
     [{ business_hours: { days: [] }, timezone: "UTC" }, "business_hours/days"],
     [{ for: "{{ trigger.body.a }}", business_hours: { to: "late" }, timezone: "UTC" }, "business_hours/to"],
   ] as const) {
@@ -140,4 +145,18 @@ test("a dry test says how long a run would wait", async ({ server, sink }) => {
     { status: "succeeded", note: expect.stringContaining("A run would wait until") },
     { status: "would_write" },
   ]);
+});
+
+test("discarding a run that a pause held lets those behind it have their turn", async ({ server }) => {
+  const deliver = await hookZap(server, [delay({ for: "{{ trigger.body.wait }}" })], { overlap: "queue" });
+  const [first] = await deliver({ wait: "1h" });
+  await server.waitForRun(first, "waiting");
+  const [second] = await deliver({ wait: "1ms" });
+  await server.waitForRun(second, "waiting");
+  await server.ok("POST", "/zaps/zap/pause");
+  await stopWaiting(server, first);
+  await server.waitForRun(first, "held");
+  await server.ok("POST", "/zaps/zap/resume", { discard: true });
+  await server.waitForRun(first, "cancelled");
+  await server.waitForRun(second);
 });

@@ -20,6 +20,11 @@ pub fn read_time(text: &str) -> Option<Time> {
     (before.is_empty() && offset.is_none_or(|offset| offset == Offset::UTC)).then_some(time)
 }
 
+/// Whether the time that ends `text` is given in UTC.
+pub fn names_utc(text: &str) -> bool {
+    split_time(text.trim()).is_some_and(|(.., offset)| offset == Some(Offset::UTC))
+}
+
 /// What comes before the time that ends `text`, that time, and its offset. A zone's initials are not read,
 /// since CST and IST each stand for three zones.
 pub(crate) fn split_time(text: &str) -> Option<(&str, Time, Option<Offset>)> {
@@ -32,6 +37,12 @@ pub(crate) fn split_time(text: &str) -> Option<(&str, Time, Option<Offset>)> {
         _ => return None,
     };
     let time = Time::new(hour, number("minute"), number("second"), 0).ok()?;
+    // 10:00-11:00 and 2pm-3 are likelier a range than an offset.
+    let is_joined = |sign: regex::Match<'_>| !text[..sign.start()].ends_with(char::is_whitespace);
+    let has_dash = parts.name("sign").is_some_and(|sign| sign.as_str() == "-" && is_joined(sign));
+    if has_dash && word("utc").or(word("second")).is_none() {
+        return None;
+    }
     let seconds = i32::from(number("hours")) * 3600 + i32::from(number("minutes")) * 60;
     let offset = match word("sign").as_deref() {
         Some(sign) => Some(Offset::from_seconds(if sign == "-" { -seconds } else { seconds }).ok()?),

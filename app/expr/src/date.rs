@@ -77,6 +77,13 @@ impl Moment {
             });
         }
         let zoned = rfc2822::parse(text).ok()?;
+        // The standard has any initials that it doesn't know, such as CET, read as UTC.
+        let zone = text.split('(').next()?.split_whitespace().next_back()?.to_ascii_uppercase();
+        if zoned.offset() == Offset::UTC
+            && !["+0000", "-0000", "UT", "UTC", "GMT", "Z"].contains(&zone.as_str())
+        {
+            return None;
+        }
         Some(Self { date: zoned.date(), time: Some(zoned.time()), offset: Some(zoned.offset()) })
     }
 

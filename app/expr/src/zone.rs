@@ -10,6 +10,13 @@ use crate::did_you_mean;
 
 pub fn named(name: &str) -> Result<TimeZone, String> {
     let spelled = name.trim().replace(' ', "_");
+    // The database's EST and MST never have summer time, which is not what people mean by them.
+    let is_misleading = ["EST", "MST"].iter().any(|initials| spelled.eq_ignore_ascii_case(initials));
+    if is_misleading {
+        return Err(format!(
+            "“{name}” has no summer time. Write a name such as America/New_York or America/Denver."
+        ));
+    }
     TimeZone::get(&spelled).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
         let known: Vec<String> = tz::db().available().map(|zone| zone.to_string()).collect();
         let city = format!("/{}", spelled.to_lowercase());

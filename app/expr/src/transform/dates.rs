@@ -26,7 +26,7 @@ pub(super) fn zone(argument: &Value) -> Result<Option<TimeZone>, String> {
     let unknown = || format!("{} is not a time zone such as Europe/Berlin", describe(argument));
     match name.trim() {
         "" => Ok(None),
-        // The database's EST never has summer time, which is not what people mean by it.
+        // Initials stand for several zones.
         name if !name.contains('/') && !["UTC", "GMT"].contains(&name.to_ascii_uppercase().as_str()) => {
             Err(unknown())
         }

@@ -144,6 +144,10 @@ fn dates() {
         "03/04/2026 2pm" | datetime('America/New_York', 'mdy') => "2026-03-04T14:00:00-05:00"
         "2026-07-01" | datetime('Europe/London') => "2026-07-01T00:00:00+01:00"
         "2026-07-01T10:00:00Z" | datetime('Asia/Tokyo') => "2026-07-01T10:00:00Z"
+        "25 Mar 2026 14:30 CET" | datetime => !not a date
+        "Wed, 25 Mar 2026 14:30:00 +0000 (UTC)" | datetime => "2026-03-25T14:30:00Z"
+        "March 25, 2026 10:00-11:00" | datetime => !not a date
+        "March 25, 2026 10:00 -05:00" | datetime => "2026-03-25T10:00:00-05:00"
         "2026-03-29 02:30" | datetime('Europe/Berlin') => !skip
         "2026-10-25 02:30" | datetime('Europe/Berlin') => !comes twice
         "2026-03-28T08:00:00Z" | add_time(1, 'days', 'Europe/Berlin') => "2026-03-29T09:00:00+02:00"

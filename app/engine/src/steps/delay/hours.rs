@@ -5,7 +5,7 @@ use jiff::{
     civil::{Date, Time, Weekday},
     tz::TimeZone,
 };
-use leadwire_expr::{Moment, read_time, zone};
+use leadwire_expr::{Moment, names_utc, read_time, zone};
 use leadwire_sdk::{Failure, Outcome};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -85,7 +85,7 @@ impl BusinessHours {
 
 fn clock_time(setting: &str, text: &str) -> Outcome<Time> {
     let midnight = (text.trim() == "24:00").then_some(Time::MIN);
-    midnight.or_else(|| read_time(text)).ok_or_else(|| {
+    midnight.or_else(|| read_time(text).filter(|_| !names_utc(text))).ok_or_else(|| {
         let message = format!("“{text}” is not a time of day. Write it like 09:00 or 5:30pm.");
         Failure::invalid(format!("/business_hours/{setting}"), message).with_value(text)
     })

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hours::BusinessHours;
 use jiff::{Timestamp, civil::Time, tz::TimeZone};
-use leadwire_expr::{Moment, read_time, zone};
+use leadwire_expr::{Moment, names_utc, read_time, zone};
 use leadwire_sdk::{Failure, Outcome, Span, decode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -106,7 +106,8 @@ impl Delay {
 fn read_until(text: &str, zone: Option<&TimeZone>, now: Timestamp) -> Outcome<Timestamp> {
     let zone = || needed(zone, &format!("“{text}” names no time zone, so the step needs"));
     let end = if let Some(time) = read_time(text) {
-        let zone = zone()?;
+        let utc = TimeZone::UTC;
+        let zone = if names_utc(text) { &utc } else { zone()? };
         let days = std::iter::successors(Some(zone.to_datetime(now).date()), |day| day.tomorrow().ok());
         days.filter_map(|day| zone::instant(zone, day.to_datetime(time))).find(|end| *end > now)
     } else {
