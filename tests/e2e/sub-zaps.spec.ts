@@ -67,10 +67,8 @@ test("a call that cannot be made says why", async ({ server, sink }) => {
   await publish(server, [echo(sink), call({ n: 1 }, "itself")], "itself");
   const cases = {
     "needs a value for “n”": call({ n: "{{ trigger.body.none }}" }),
-    "no input called “m”": call({ n: 1, m: 1 }),
-    "does not exist": call({ n: 1 }, "nowhere"),
+    "does not exist": call({ n: 1 }, "{{ 'nowhere' }}"),
     "is paused": call({ n: 1 }, "resting"),
-    "cannot be called": call({}, "zap"),
     "5 deep": call({ n: 1 }, "itself"),
   };
   for (const [words, step] of Object.entries(cases)) {
@@ -78,4 +76,27 @@ test("a call that cannot be made says why", async ({ server, sink }) => {
     expect((await server.waitForRun(id, "failed")).reason).toContain(words);
   }
   expect(sink.requests).toHaveLength(5);
+});
+
+test("a call that would fail in every run is not published", async ({ server, sink }) => {
+  await publish(server, [echo(sink)]);
+  await hookZap(server, [tell(sink.url, "a")], { slug: "hook" });
+  const zapOf = (step) => ({ name: "Zap", trigger: { use: "webhook.received" }, steps: [step] });
+  await server.ok("PUT", "/zaps/draft", zapOf(call({ n: 1 })));
+  const cases = {
+    "“nowhere” does not exist": call({ n: 1 }, "nowhere"),
+    "“gone” does not exist": {
+      use: "table.for_each_row",
+      with: { table: "{{ trigger.body }}", zap: "gone" },
+    },
+    "has not been published": call({ n: 1 }, "draft"),
+    "cannot be called": call({}, "hook"),
+    "no input called “m”": call({ n: 1, m: 1 }),
+    "needs a value for “n”": call({}),
+  };
+  for (const [words, step] of Object.entries(cases)) {
+    const { problems } = await server.ok("PUT", "/zaps/zap", zapOf(step));
+    expect(problems).toMatchObject([{ message: expect.stringContaining(words) }]);
+    expect((await server.api("POST", "/zaps/zap/publish")).status).toBe(422);
+  }
 });

@@ -2,6 +2,7 @@
 
 pub(crate) mod approval;
 mod called;
+mod check_calls;
 mod declare;
 pub(crate) mod delay;
 pub(crate) mod digest;

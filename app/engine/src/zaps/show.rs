@@ -66,7 +66,9 @@ impl Engine {
 
     pub(crate) async fn problems(&self, zap_id: i64, draft: &Document) -> Result<Vec<Problem>> {
         let revealed = self.reveal_secrets(zap_id, draft).await?;
-        Ok([self.offered().problems(&revealed.document), revealed.problems].concat())
+        let mut problems = [self.offered().problems(&revealed.document), revealed.problems].concat();
+        self.check_calls(zap_id, draft, &mut problems).await?;
+        Ok(problems)
     }
 
     pub(crate) async fn zap_summary(&self, row: &ZapRow, draft: &Document) -> Result<ZapSummary> {
