@@ -69,6 +69,9 @@ test("those who are inactive in Salesforce are skipped, and a burst asks once", 
   expect((await server.waitForRun(first)).steps[0].note).toMatch(
     /Former User is inactive in Salesforce\. No user or queue/,
   );
+  expect((await server.ok("GET", "/inbox")).items).toMatchObject([
+    { title: "A round robin lists an unknown owner", step: "turn", count: 40 },
+  ]);
   // One for the users and one for the queue.
   expect((await practiceOrg.stats()).by_kind.query).toBe(2);
 });

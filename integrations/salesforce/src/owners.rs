@@ -48,7 +48,8 @@ pub async fn owners(salesforce: &Salesforce, params: &Value) -> Outcome<Value> {
         let why = match found[..] {
             [] => format!("No user or queue in Salesforce is {typed}."),
             [row] if text_of(row, "IsActive").is_some_and(|active| active == "false") => {
-                format!("{} is inactive in Salesforce.", text_of(row, "Name").unwrap_or(typed))
+                let name = text_of(row, "Name").unwrap_or(typed);
+                return json!({ "inactive": format!("{name} is inactive in Salesforce.") });
             }
             [row] => {
                 let [id, name, email] = ["Id", "Name", "Email"].map(|field| text_of(row, field));
@@ -56,7 +57,7 @@ pub async fn owners(salesforce: &Salesforce, params: &Value) -> Outcome<Value> {
             }
             _ => format!("Several users in Salesforce have the address {typed}, so it names nobody."),
         };
-        json!({ "unavailable": why })
+        json!({ "unknown": why })
     };
     Ok(json!({ "items": typed.iter().map(standing).collect::<Value>() }))
 }

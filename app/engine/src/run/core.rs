@@ -30,6 +30,8 @@ pub(crate) enum Reply {
         note: Option<String>,
     },
     Failed(Failure),
+    /// The reply, and what a person should know all the same.
+    Warned(Failure, Box<Reply>),
     /// As a filter: ends the path or the round, or else the run.
     Stop {
         output: Value,

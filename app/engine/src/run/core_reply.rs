@@ -41,6 +41,10 @@ impl Run {
                 let attempt = Some(Attempt { at: now_ms(), ms: 0 });
                 return self.take_failure(task, StepRecord { attempt, ..record }, failure, READY_LANE.into());
             }
+            Reply::Warned(warning, reply) => {
+                self.flag(&task.id, warning);
+                return self.take_core_reply(task, record, *reply);
+            }
             Reply::Wait { until, hold, reason, state } => {
                 let past = self.course.journal.step(&task.id);
                 let is_known = past.is_some_and(|past| {

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::Run;
 use crate::{
     Result, StepStatus,
+    history::Cause,
     journal::{Entry, StepRecord, StepStart},
     reconcile::Sending,
     to_json,
@@ -143,6 +144,13 @@ impl Run {
             ..record
         });
         self.unsaved.has_result = true;
+    }
+
+    /// Puts the run in the inbox, though it goes on.
+    pub(super) fn flag(&mut self, place: &str, warning: Failure) {
+        let warning = self.without_secrets(place, warning);
+        let cause = Cause::of(Some(place), Some(&warning), None);
+        self.unsaved.progress.flag = Some(Box::new((warning.message, cause)));
     }
 
     fn scrub(&self, place: &str, output: &mut Value) {

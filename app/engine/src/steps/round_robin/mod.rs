@@ -128,7 +128,10 @@ pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
     let zap_id = call.version.zap_id;
     let turn = async { decode::<RoundRobin>(call.input)?.turn(call.engine, zap_id, call.step).await };
     match Payers::of_batch([call.lease.zap_id]).scope(turn).await {
-        Ok(turn) => once::apply(&call, turn).await,
+        Ok(turn) => Ok(match (turn.roster.warning(), once::apply(&call, turn).await?) {
+            (Some(warning), done @ Reply::Done { .. }) => Reply::Warned(warning, Box::new(done)),
+            (_, reply) => reply,
+        }),
         Err(failure) => Ok(Reply::Failed(failure.harmless())),
     }
 }

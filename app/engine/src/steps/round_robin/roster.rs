@@ -1,6 +1,6 @@
 //! Who can take a lead now.
 
-use leadwire_sdk::{Outcome, decode};
+use leadwire_sdk::{Failure, Outcome, decode};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -21,8 +21,9 @@ pub(super) struct Owner {
 #[serde(rename_all = "snake_case")]
 enum Standing {
     Active(Owner),
-    /// A sentence that names the owner.
-    Unavailable(String),
+    /// This and the next have a sentence that names the owner.
+    Inactive(String),
+    Unknown(String),
 }
 
 #[derive(Default)]
@@ -32,6 +33,8 @@ pub(super) struct Roster {
     pub fallback: Option<Owner>,
     /// A sentence for each owner whom the connection rules out.
     pub skipped: Vec<String>,
+    /// Those of them that are a mistake in the list.
+    unknown: Vec<String>,
 }
 
 impl Roster {
@@ -66,10 +69,24 @@ impl Roster {
             match (standing, weight) {
                 (Standing::Active(owner), Some(weight)) => roster.active.push((owner, weight.into())),
                 (Standing::Active(owner), None) => roster.fallback = Some(owner),
-                (Standing::Unavailable(why), _) => roster.skipped.push(why),
+                (Standing::Inactive(why), _) => roster.skipped.push(why),
+                (Standing::Unknown(why), _) => {
+                    roster.skipped.push(why.clone());
+                    roster.unknown.push(why);
+                }
             }
         }
         Ok(roster)
+    }
+
+    /// Someone whose name is mistyped would otherwise get no leads, and nobody would hear of it.
+    pub fn warning(&self) -> Option<Failure> {
+        (!self.unknown.is_empty()).then(|| {
+            let message = format!("The round robin gives no turns to an owner. {}", self.unknown.join(" "));
+            Failure::permanent("UNKNOWN_OWNER", message)
+                .titled("A round robin lists an unknown owner")
+                .at("/owners")
+        })
     }
 
     pub fn find(&self, id: &str) -> Option<&Owner> {
