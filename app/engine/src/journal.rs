@@ -21,6 +21,8 @@ pub(crate) enum Entry {
     Chosen(Choice),
     /// A failure that an earlier run of the chain went on from, by its effect's place.
     Handled(String, Box<Failure>),
+    /// The items for which the chain left an intent or a handled failure at this place.
+    Items(String, u64),
     /// The run has been held because its paths or its loops' items are not its chain's. If it goes on, a person has allowed that.
     MayDiffer,
 }
@@ -116,6 +118,9 @@ pub(crate) struct Inherited {
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_long: bool,
     pub done: Done,
+    /// Why it ended its path or its round, if it is a rejection that did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub proposals: Vec<Proposal>,
     /// The record that the chain created at this step, even if it has since only updated it.
@@ -144,6 +149,7 @@ pub(crate) struct Journal {
     /// The chosen records, by place.
     pub choices: HashMap<String, String>,
     pub handled: HashMap<String, Failure>,
+    pub earlier_items: HashMap<String, u64>,
     pub may_differ: bool,
     positions: HashMap<String, usize>,
     /// By place. A place has several if its step has been replaced.
@@ -217,6 +223,7 @@ impl Journal {
             Entry::Corrected(correction) => self.corrections.push(correction),
             Entry::Chosen(choice) => drop(self.choices.insert(choice.step, choice.record)),
             Entry::Handled(place, failure) => drop(self.handled.insert(place, *failure)),
+            Entry::Items(place, items) => drop(self.earlier_items.insert(place, items)),
             Entry::MayDiffer => self.may_differ = true,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use leadwire_sdk::Nature;
+use leadwire_sdk::{Done, Nature};
+use leadwire_store::{IntentRow, IntentState};
 use leadwire_zap::place::ANSWER;
 
 use crate::{
-    Rerun, RerunFrom, RunStatus,
+    Rerun, RerunFrom, RunStatus, StepStatus,
     journal::{Entry, Inherited, Journal},
     steps::{CoreStep, approval::Approval},
 };
@@ -18,7 +19,9 @@ pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
         earlier.map(|(order, effect)| ((effect.id.clone(), effect.uses.clone()), (order, effect))).collect();
     let mut own = Vec::new();
     for step in parent.steps {
-        let Some(done) = step.last.done else { continue };
+        let stop = step.last.note.filter(|_| step.last.stops && step.last.status == StepStatus::Filtered);
+        let rejection = stop.as_ref().map(|_| Done { output: step.last.output, written: None });
+        let Some(done) = step.last.done.or(rejection) else { continue };
         let key = (step.last.id, step.start.uses);
         let earlier = earlier.remove(&key).map(|(_, effect)| effect);
         let created = done.written.clone().filter(|written| written.claim.is_some());
@@ -30,6 +33,7 @@ pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
             nature: step.start.nature,
             is_long: step.start.is_long,
             done,
+            stop,
             proposals: step.last.proposals,
             created: created.or(earlier.and_then(|earlier| earlier.created)),
             reuse: true,
@@ -52,7 +56,8 @@ pub(crate) fn inherit(parent: Journal, how: &Rerun) -> Vec<Inherited> {
     let answered: HashSet<String> =
         effects.iter().filter_map(|effect| effect.id.strip_suffix(ANSWER).map(String::from)).collect();
     for effect in effects.iter_mut().filter(|effect| effect.uses == Approval::KEY && !effect.waited) {
-        effect.reuse &= effect.id.ends_with(ANSWER) || answered.contains(&effect.id);
+        effect.waited = effect.id.ends_with(ANSWER) || answered.contains(&effect.id);
+        effect.reuse &= effect.waited;
     }
     if !how.set.is_empty() {
         // They may have looked for the wrong value. An earlier read stays, since a write has built on it.
@@ -75,4 +80,19 @@ pub(super) fn handled_failures(parent: &Journal, status: RunStatus, how: &Rerun)
         .chain(own)
         .map(|(place, failure)| Entry::Handled(place.clone(), Box::new(failure.clone())))
         .collect()
+}
+
+/// Which items the intents and handled failures that a re-run takes over were for, since its lists may differ.
+pub(super) fn items_left_open(parent: &Journal, intents: &[IntentRow], handled: &[Entry]) -> Vec<Entry> {
+    let sent = intents.iter().filter(|intent| intent.state != IntentState::NotApplied);
+    let failed = handled.iter().filter_map(|entry| match entry {
+        Entry::Handled(place, _) => Some(place),
+        _ => None,
+    });
+    let entry = |place: &String| {
+        let own = parent.step(place).map(|step| step.start.items);
+        let items = own.or_else(|| parent.earlier_items.get(place).copied()).filter(|items| *items != 0)?;
+        Some(Entry::Items(place.clone(), items))
+    };
+    sent.map(|intent| &intent.step).chain(failed).filter_map(entry).collect()
 }

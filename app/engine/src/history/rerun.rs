@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use leadwire_store::{Hold, NewRerun, NewRun, RunKind, RunRow, State, StoredRun};
+use leadwire_store::{Hold, NewRerun, NewRun, RunKind, RunRow, RunStatus, State, StoredRun};
 
 use super::{
     correct::{accumulate, correct},
-    inherit::{handled_failures, inherit},
+    inherit::{handled_failures, inherit, items_left_open},
 };
 use crate::{
     Engine, Error, Rerun, RerunVersion, Result,
@@ -58,6 +58,9 @@ impl Engine {
         let (mut event, mut corrections) = (journal.event.take(), std::mem::take(&mut journal.corrections));
         accumulate(&mut corrections, correct(&mut event, &how.set)?);
         let handled = handled_failures(&journal, row.status, how);
+        let items = items_left_open(&journal, &intents, &handled);
+        // The rejection that stopped the whole run is what there is to try again.
+        journal.steps.pop_if(|step| step.last.stops && row.status == RunStatus::Filtered);
         let mut inherited = inherit(journal, how);
         self.redo_lost_tables(&row, &mut inherited).await?;
 
@@ -65,8 +68,11 @@ impl Engine {
         let state = risk.map_or_else(State::ready, |reason| State::Held { hold: Hold::ChangedSteps, reason });
 
         let entries = inherited.into_iter().map(|effect| Entry::Inherited(Box::new(effect)));
-        let entries: Vec<Entry> =
-            entries.chain(handled).chain(corrections.into_iter().map(Entry::Corrected)).collect();
+        let entries: Vec<Entry> = entries
+            .chain(handled)
+            .chain(items)
+            .chain(corrections.into_iter().map(Entry::Corrected))
+            .collect();
         let run = NewRun {
             id: self.store.next_id(),
             version: version.number,

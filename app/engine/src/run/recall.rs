@@ -5,7 +5,7 @@ use leadwire_zap::{Effect, Reached, Reply, place::FOLLOW_UP};
 use serde_json::Value;
 
 use super::{
-    Run,
+    Run, core,
     effect::{Due, Task, Work},
     record::failed,
 };
@@ -104,27 +104,28 @@ impl Run {
             (None, origin) => origin.unwrap_or_else(|| step.uses.clone()),
         };
         let lane = if is_long { lane::for_long_steps(&lane) } else { lane };
-        task.turn = route.order_key.map(|key| format!("{lane}/{}", crate::digest(&key)));
+        task.turn = route.order_key.map(|key| lane::turn(&lane, &key));
         (StepRecord { noun: route.noun, ..record }, Work::Action { lane, batch_key: route.batch_key, input })
     }
 
-    fn inherit(&mut self, Due { task, record, work }: Due) {
-        let journal = &self.course.journal;
-        if let Some(failure) = journal.handled.get(&task.id).filter(|_| task.at.is_handled).cloned() {
+    fn inherit(&mut self, due: Due) {
+        let is_same_item = self.check_item(&due);
+        let (Due { task, record, work }, journal) = (due, &self.course.journal);
+        let handled = journal.handled.get(&task.id).filter(|_| task.at.is_handled && is_same_item);
+        if let Some(failure) = handled.cloned() {
             return self.fail(&task.at, StepRecord { note: Some(STILL_FAILED.into()), ..record }, failure);
         }
-        let inherited = journal.inherited(&task.id, &task.at.step.uses);
-        let is_other_item = inherited.is_some_and(|effect| effect.items != task.at.items);
-        let inherited = inherited.filter(|effect| !is_other_item || effect.nature != Nature::Read);
-        let reused = inherited
-            .filter(|effect| effect.reuse)
-            .map(|effect| (effect.done.clone(), effect.proposals.clone()));
-        if is_other_item && inherited.is_some() {
-            self.note_other_item(&task.at);
-        }
+        let reused = journal
+            .inherited(&task.id, &task.at.step.uses)
+            .filter(|effect| effect.reuse && (is_same_item || effect.nature != Nature::Read))
+            .map(|effect| (effect.done.clone(), effect.stop.clone(), effect.proposals.clone()));
         match (self.divergence(), reused) {
             (Some(held), _) => self.wait(record, held),
-            (None, Some((done, proposals))) => {
+            (None, Some((Done { output, .. }, Some(why), _))) => {
+                let record = StepRecord { is_reused: true, ..record };
+                self.take_core_reply(task, record, core::Reply::Stop { output, why });
+            }
+            (None, Some((done, None, proposals))) => {
                 let record = StepRecord { note: Some(REUSED.into()), is_reused: true, proposals, ..record };
                 let done = self.note_done(record, done);
                 self.go_on(task, done);

@@ -40,7 +40,7 @@ impl Case {
         let own = failed.and_then(|step| step.last.id.split(':').next()).unwrap_or_default();
         case.rounds = place::rounds(own).map(|(a_loop, number)| (place::id(a_loop).into(), number)).collect();
         let steps = document.all_steps();
-        for effect in inherit(journal, &Rerun::default()) {
+        for effect in inherit(journal, &Rerun::default()).into_iter().filter(|effect| effect.stop.is_none()) {
             let (id, is_own) = (place::own_id(&effect.id), place::caller(&effect.id).is_none());
             let step = steps.iter().find(|placed| placed.step.id.as_deref() == Some(id));
             let is_tried = |(a_loop, number)| case.rounds.get(place::id(a_loop)).unwrap_or(&1) == &number;

@@ -223,7 +223,8 @@ pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
             until: Some(asked.expires_at),
             hold: Some(Hold::Approval),
             reason: format!("It needs approval: {}", short_label(&step.question)),
-            state: Value::Null,
+            // Null would read back from the journal as a step that has never waited.
+            state: json!(asked.expires_at),
         },
     })
 }

@@ -135,6 +135,11 @@ pub(crate) async fn run(call: CoreCall<'_>) -> Result<Reply> {
     }
 }
 
+/// Whether a step with this input changes a stored value, and so answers a re-run from its receipt.
+pub(crate) fn is_change(uses: &str, input: &Value) -> bool {
+    uses == Storage::KEY && input["action"] != "get"
+}
+
 fn cell(zap_id: i64, key: &str) -> Outcome<CellKey> {
     let key = key.trim().to_lowercase();
     let message = match key.chars().count() {
