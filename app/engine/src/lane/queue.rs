@@ -18,6 +18,13 @@ pub(super) struct Kind {
     pub key: String,
 }
 
+/// Where a job comes from.
+pub(super) struct Sender {
+    pub zap_id: i64,
+    /// Its run, unless other rounds of that go beside it.
+    pub lone_run: Option<i64>,
+}
+
 pub(super) struct Queue<Job> {
     groups: VecDeque<Group<Job>>,
     slots: usize,
@@ -58,7 +65,8 @@ impl<Job> Queue<Job> {
         ROOM.saturating_sub(self.slots)
     }
 
-    pub fn push(&mut self, kind: Kind, max_batch: usize, zap_id: i64, bytes: usize, job: Job, now: Instant) {
+    pub fn push(&mut self, kind: Kind, max_batch: usize, from: Sender, bytes: usize, job: Job, now: Instant) {
+        let Sender { zap_id, lone_run } = from;
         self.groups.retain(|group| group.len > 0 || !group.pace.is_idle(now));
         let index = self.groups.iter().position(|group| group.kind == kind).unwrap_or_else(|| {
             self.groups.push_back(Group {
@@ -75,7 +83,7 @@ impl<Job> Queue<Job> {
             Some((_, jobs)) => jobs.push_back((job, slots)),
             None => group.zaps.push_back((zap_id, VecDeque::from([(job, slots)]))),
         }
-        group.pace.note_arrival(now, group.len == 0);
+        group.pace.note_arrival(now, group.len == 0, lone_run);
         group.len += 1;
         self.slots += slots;
     }
@@ -124,7 +132,16 @@ mod tests {
     use super::{super::pace::LINGER, *};
 
     fn push(queue: &mut Queue<u32>, key: &str, zap_id: i64, jobs: std::ops::Range<u32>, now: Instant) {
-        jobs.for_each(|job| queue.push(Kind { action: "test", key: key.into() }, 3, zap_id, 0, job, now));
+        jobs.for_each(|job| {
+            queue.push(
+                Kind { action: "test", key: key.into() },
+                3,
+                Sender { zap_id, lone_run: None },
+                0,
+                job,
+                now,
+            )
+        });
     }
 
     #[test]
