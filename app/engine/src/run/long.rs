@@ -1,12 +1,11 @@
 //! A long step's part in its run.
 
-use leadwire_sdk::{Done, Stride, table::Table};
+use leadwire_sdk::{Done, Folder, Stride};
 use leadwire_store::{RunStatus, State, now_ms};
 
 use super::{Run, effect::Task};
 use crate::{
     StepStatus,
-    history::Cause,
     journal::{Attempt, StepRecord},
     long::{self, Called, Findings},
     millis,
@@ -38,9 +37,8 @@ impl Run {
         match result {
             Ok(Stride::Done(output)) => {
                 let Findings { note, warning, proposals } = findings;
-                if let Some(warning) = warning.map(|warning| self.without_secrets(&task.id, warning)) {
-                    let cause = Cause::of(Some(&task.id), Some(&warning), None);
-                    self.unsaved.progress.flag = Some(Box::new((warning.message, cause)));
+                if let Some(warning) = warning {
+                    self.flag(&task.id, warning);
                 }
                 let record = StepRecord { attempt, note, proposals, ..record };
                 self.succeed(task, record, Done { output, written: None });
@@ -60,7 +58,7 @@ impl Run {
     /// The run has ended, so its tables now count against its zap's space.
     pub(super) fn leave_tables(&self) {
         let mut long = self.course.journal.steps.iter().filter(|step| step.start.is_long);
-        let is_stored = |done: &Done| Table::all_within(&done.output).iter().any(Table::is_stored);
+        let is_stored = |done: &Done| !Folder::tables_within(&done.output).is_empty();
         if long.any(|step| step.last.done.as_ref().is_none_or(is_stored)) {
             self.engine.unswept.add(self.lease.zap_id);
         }
