@@ -31,10 +31,10 @@ use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tokio::net::TcpListener;
 
-pub use dataflows::{DataflowSwitches, Ending};
 pub use bulk_ingest::BulkIngestSwitches;
 pub use bulk_query::BulkQuerySwitches;
 use data::{Id, Table, render};
+pub use dataflows::{DataflowSwitches, Ending};
 pub use datasets::UploadSwitches;
 pub use events::EventSwitches;
 pub use schema::{CustomField, FieldType};

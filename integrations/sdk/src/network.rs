@@ -159,7 +159,7 @@ impl Download {
 
 async fn read_whole(mut response: Response) -> Outcome<Reply> {
     let status = response.status();
-    let mut body = Vec::new();
+    let mut body = Vec::with_capacity((response.content_length().unwrap_or(0) as usize).min(MAX_REPLY_BYTES));
     while let Some(chunk) = response.chunk().await.map_err(classify)? {
         if body.len() + chunk.len() > MAX_REPLY_BYTES {
             let limit = MAX_REPLY_BYTES >> 20;

@@ -53,7 +53,15 @@ impl Compiler<'_> {
         let is_inside =
             |inner: &&Placed| enclosing(&self.steps, inner.parent).any(|(owner, _)| owner == index);
         let end = index + 1 + self.steps[index + 1..].iter().take_while(is_inside).count();
-        CompiledStep { info: Arc::new(info), input, schema, kind, holds_steps: self.traits(&step.uses).holds_steps, on_error, end }
+        CompiledStep {
+            info: Arc::new(info),
+            input,
+            schema,
+            kind,
+            holds_steps: self.traits(&step.uses).holds_steps,
+            on_error,
+            end,
+        }
     }
 
     /// The schema of the step's `with`: null for a filter, whose rules check themselves, and for an unknown step.

@@ -14,7 +14,6 @@ use tokio::{
 };
 use tokio_rustls::TlsConnector;
 
-
 pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 

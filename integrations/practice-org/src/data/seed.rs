@@ -83,12 +83,7 @@ impl Org {
         }
     }
 
-    pub fn plant<'a>(
-        &mut self,
-        id: Id,
-        values: impl IntoIterator<Item = (&'a str, Value)>,
-        now: Timestamp,
-    ) {
+    pub fn plant<'a>(&mut self, id: Id, values: impl IntoIterator<Item = (&'a str, Value)>, now: Timestamp) {
         let at = self.locate_id(id).expect("a standard object");
         let table = &mut self.tables[at];
         let mut record = Record::new(id, &table.object);

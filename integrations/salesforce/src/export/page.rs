@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{layout::Layout, rest};
 use crate::{api::Api, bulk::Job};
 
-/// A third of the largest reply that is taken, since the next rows may be longer.
-const PAGE_BYTES: usize = 8 << 20;
+/// Three pages are in memory at once. One of this size, or a little longer, makes one part of a table.
+const PAGE_BYTES: usize = 3_800_000;
 const FIRST_PAGE_CELLS: usize = 300_000;
 
 /// Where a page is.
