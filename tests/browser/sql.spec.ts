@@ -1,5 +1,5 @@
 import { sqlDatabase } from "../support/sql";
-import { answer, button, checkPage, expect, test } from "./dashboard";
+import { answer, button, checkPage, test } from "./dashboard";
 import { box, choice, expectSaved, insertField, openStep, pick } from "./forms";
 
 test("a database is connected and queried with clicks", async ({ dashboard: page, server, folder }) => {

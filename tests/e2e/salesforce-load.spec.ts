@@ -174,6 +174,13 @@ test("a large table goes by Bulk, and its locked rows are sent again", async ({ 
   expect((await practiceOrg.stats()).by_kind).toMatchObject({ bulk_ingest: 1, collection_create: 2 });
 });
 
+test("a large upsert on Email goes by Collections, whose rows take turns", async ({ server, practiceOrg }) => {
+  const step = load({ operation: "upsert", match_on: "Email" });
+  const done = await runTables(server, [step], { rows: leads(2001) });
+  expect(done.step("load").output).toMatchObject({ created_count: 2001, failed_count: 0 });
+  expect((await practiceOrg.stats()).by_kind.bulk_ingest).toBeUndefined();
+});
+
 test("after a job fails midway, a re-run sends only the rest", async ({ server, practiceOrg }) => {
   await practiceOrg.switch({ bulk_ingest: { fail_after_rows: 2 } });
   const { run } = await runTables(server, [load({ method: "bulk" })], { rows: leads(5) }, "failed");

@@ -53,7 +53,11 @@ impl Work<'_> {
     pub(super) async fn way(self) -> Outcome<Way> {
         let (step, object) = (&self.plan.step, &self.plan.object.name);
         let is_small = step.method == Method::Auto && step.table.row_count <= BULK_ABOVE_ROWS;
-        if is_small || step.method == Method::Collections || self.plan.looks_up_people() {
+        // A job's rows take no turns, so without a unique key a live event could make the same record.
+        let may_make_twins = step.method == Method::Auto
+            && step.operation == Operation::Upsert
+            && self.plan.key.as_ref().is_some_and(|key| !key.unique);
+        if is_small || may_make_twins || step.method == Method::Collections || self.plan.looks_up_people() {
             return Ok(Way::Collections);
         }
         let creates = matches!(step.operation, Operation::Create | Operation::Upsert);

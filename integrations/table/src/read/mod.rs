@@ -105,6 +105,12 @@ enum DecimalMark {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(extend("x-choices" = choices([
+    ("comma", "Comma"),
+    ("semicolon", "Semicolon"),
+    ("tab", "Tab"),
+    ("bar", "Vertical bar"),
+])))]
 #[repr(u8)]
 enum Separator {
     Comma = b',',
