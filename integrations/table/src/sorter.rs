@@ -82,10 +82,12 @@ impl Sorter {
 /// A key and its value.
 pub type Entry = (Vec<u8>, Vec<u8>);
 
+/// A source's next key, the source's index, and the value.
+type Head = (Vec<u8>, usize, Vec<u8>);
+
 pub struct Sorted {
     sources: Vec<Box<dyn BufRead>>,
-    /// The next key of each source, the source's index, and the value.
-    heads: BinaryHeap<Reverse<(Vec<u8>, usize, Vec<u8>)>>,
+    heads: BinaryHeap<Reverse<Head>>,
 }
 
 impl Sorted {

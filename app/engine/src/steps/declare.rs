@@ -10,12 +10,14 @@ use serde_json::Value;
 use super::Tried;
 use crate::{Engine, error::problem_at};
 
+type Computer<Step> = fn(Step) -> Outcome<<Step as CoreStep>::Output>;
+
 /// The implementing type is the step's `with`: its doc comments and schema drive validation, forms and the reference.
 pub(crate) trait CoreStep: DeserializeOwned + JsonSchema + Send + 'static {
     const KEY: &'static str;
     const TITLE: &'static str;
     /// For a step whose output follows from its input alone. Runs, previews and tests then need nothing more.
-    const COMPUTE: Option<fn(Self) -> Outcome<Self::Output>> = None;
+    const COMPUTE: Option<Computer<Self>> = None;
     /// It may have `steps`, which run once and read its output so far.
     const HOLDS_STEPS: bool = false;
     /// Why it cannot be inside a loop, if it cannot.

@@ -134,7 +134,7 @@ impl Approval {
         }
         let detail = |(label, value): (&String, &Value)| ApprovalDetail {
             label: label.clone(),
-            value: to_text(value).into(),
+            value: to_text(value),
         };
         let details = self.details.iter().map(detail).collect();
         let request = to_json(&Request { key: key.into(), question: self.question.clone(), details });
