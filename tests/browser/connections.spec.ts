@@ -106,7 +106,7 @@ test("a new connection never replaces one of the same name", async ({
   await server.connectOrg(practiceOrg);
   await page.goto(`${server.url}/connections`);
   await button(page, "New connection").click();
-  await page.getByRole("button", { name: "Email" }).click();
+  await page.getByRole("button", { name: "Email (IMAP)" }).click();
   await page.getByLabel("Mail server").fill("127.0.0.1");
   for (const label of ["Name", "Username", "Password"]) {
     await page.getByLabel(label, { exact: true }).fill("crm");

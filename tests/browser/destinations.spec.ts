@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { mergeTests } from "@playwright/test";
 import { test as destinations } from "../support/destinations";
 import { answer, button, checkPage, test as dashboard, expect } from "./dashboard";
-import { choice, expectSaved, openStep } from "./forms";
+import { choice, expectSaved, openStep, pick } from "./forms";
 
 const test = mergeTests(dashboard, destinations);
 const table = "{{ trigger.body.deals }}";
@@ -17,9 +17,8 @@ test("a search index is connected and loaded with clicks", async ({ dashboard: p
   await page.getByRole("dialog").getByLabel("URL").fill(search.url);
   await answer(page, "Save and test");
   await expect(page.getByRole("dialog")).toHaveCount(0);
-  await page.getByLabel("Index", { exact: true }).click();
-  await page.keyboard.type(search.index);
-  await page.keyboard.press("Enter");
+  await choice(page, "Index").click();
+  await pick(page, search.index);
   await choice(page, "Snapshots for trends").selectOption({ label: "One for each day" });
   await expectSaved(server).toEqual({ table, index: search.index, snapshot: "day" });
   await button(page, "Test this step").click();

@@ -211,12 +211,15 @@ test("a wrong password or certificate keeps the emails until it is mended", asyn
   await server.connect("outbox", "smtp", { ...mail.smtp(), ca_certificate: undefined });
   expect((await check()).message).toContain("is not trusted");
   const first = await send(undefined, "waiting");
+  await server.connect("outbox", "smtp", mail.smtp());
+  await server.waitForRun(first.id);
+
   await server.connect("outbox", "smtp", { ...mail.smtp(), password: "wrong" });
   const second = await send(undefined, "held");
   expect(second.reason).toContain("or its password");
 
   await server.connect("outbox", "smtp", mail.smtp());
-  for (const { id } of [first, second]) await server.waitForRun(id);
+  await server.waitForRun(second.id);
   expect(mail.relay.messages).toHaveLength(2);
 });
 
