@@ -40,7 +40,7 @@ test("paths, a loop and an error path are built by clicking", async ({ dashboard
   await checkPage(page, "tree-path");
 
   await button(page, "Add a step to “Nordics”").click();
-  await pick(page, "for each");
+  await pick(page, "loop");
   await expect(button(page, "People")).toBeVisible();
   await checkPage(page, "tree-loop");
   await button(page, "People").click();
