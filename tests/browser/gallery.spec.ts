@@ -79,6 +79,8 @@ test.describe(() => {
     practiceOrg,
     dovecot,
   }) => {
+    // It opens the editor once for each example.
+    test.slow();
     await server.connectOrg(practiceOrg, {}, "production");
     await server.connect("mailbox", "imap", dovecot.settings("sales"));
     for (const file of readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith(".yaml"))) {
