@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, send, test } from "../support/fixtures";
 import { ANN, stepOfBody } from "../support/people";
-import { newDatabase } from "../support/postgres";
+import { STORES } from "../support/postgres";
 import { createLead, hookZap, person } from "../support/zaps";
 
 // Set LEADWIRE_TEST_KILLS for a longer trial.
@@ -9,8 +9,6 @@ const KILLS = Number(process.env.LEADWIRE_TEST_KILLS ?? 6);
 const SENDERS = 4;
 
 test.describe.configure({ retries: 0 });
-
-const databases = { SQLite: () => [], PostgreSQL: () => newDatabase().args };
 
 /** Sends numbered events while the server is killed and replies are lost, and gives the acknowledged ones. */
 async function batter(server, practiceOrg, step, event) {
@@ -51,7 +49,7 @@ async function batter(server, practiceOrg, step, event) {
 /** Three events in a row share an address, and each has a title of its own. */
 const enquiry = (n: number) => ({ ...ANN, Email: person(Math.floor(n / 3)).email, Title: `Enquiry ${n}` });
 
-for (const [database, args] of Object.entries(databases)) {
+for (const [database, args] of STORES) {
   test(`on ${database}, kills and lost replies leave one lead for each acknowledged event`, async ({
     startServer,
     practiceOrg,

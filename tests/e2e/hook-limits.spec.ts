@@ -1,13 +1,13 @@
 import { expect, send, test } from "../support/fixtures";
 import { inbox, runJob } from "../support/jobs";
-import { newDatabase } from "../support/postgres";
+import { STORES } from "../support/postgres";
 import { hookZap, people, person, post } from "../support/zaps";
 
 const trigger = (settings: object) => ({ trigger: { use: "webhook.received", with: settings } });
 const auth = { type: "header", value: "the-key" };
 const KEY = { authorization: "Bearer the-key" };
 
-for (const [database, args] of Object.entries({ SQLite: () => [], PostgreSQL: () => newDatabase().args })) {
+for (const [database, args] of STORES) {
   test(`events past the ceiling are held through a crash, on ${database}`, async ({ startServer, sink }) => {
     const server = await startServer({ args: args() });
     const settings = { hourly_ceiling: 5, dedup_key: "{{ trigger.body.email }}", form: { honeypot: "url" } };

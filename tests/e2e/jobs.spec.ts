@@ -1,6 +1,6 @@
 import { expect, type PracticeOrg, type Server, test } from "../support/fixtures";
 import { finishedJob, inbox, runJob, waitForCount } from "../support/jobs";
-import { newDatabase } from "../support/postgres";
+import { STORES } from "../support/postgres";
 import { createLead, hookZap, people, person, post } from "../support/zaps";
 
 // More than a job has under way at once. Set LEADWIRE_TEST_RERUNS for a longer trial.
@@ -22,7 +22,7 @@ async function expectOneLeadEach(org: PracticeOrg, count: number) {
   expect([emails.length, new Set(emails).size]).toEqual([count, count]);
 }
 
-for (const [database, args] of Object.entries({ SQLite: () => [], PostgreSQL: () => newDatabase().args })) {
+for (const [database, args] of STORES) {
   test(`on ${database}, a job goes on after a kill and re-runs each run once`, async ({
     startServer,
     practiceOrg,

@@ -1,20 +1,18 @@
 import { expect, test } from "../support/fixtures";
 import { each, itemToLead, tell } from "../support/flow";
-import { newDatabase } from "../support/postgres";
+import { STORES } from "../support/postgres";
 import { hookZap, people } from "../support/zaps";
 
 const ROUNDS = 60;
-const databases = { SQLite: () => [], PostgreSQL: () => newDatabase().args };
 
 test.describe.configure({ retries: 0 });
 
-for (const [name, args] of Object.entries(databases)) {
+for (const [name, args] of STORES) {
   test(`kills and lost replies lose no round and repeat none, on ${name}`, async ({
     startServer,
     practiceOrg,
     sink,
   }) => {
-    test.skip(name === "PostgreSQL" && !process.env.LEADWIRE_TEST_POSTGRES);
     const server = await startServer({ args: args() });
     await server.connectOrg(practiceOrg);
     await practiceOrg.switch({ lose_reply_every: 4, slow_ms: 20 });

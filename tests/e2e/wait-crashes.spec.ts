@@ -1,5 +1,6 @@
 import { expect, send, test } from "../support/fixtures";
-import { approval, byLink, DATABASES, delay, digest } from "../support/waits";
+import { STORES } from "../support/postgres";
+import { approval, byLink, delay, digest } from "../support/waits";
 import { hookZap, people, post } from "../support/zaps";
 
 const KILLS = Number(process.env.LEADWIRE_TEST_KILLS ?? 3);
@@ -20,7 +21,7 @@ async function restart(server) {
   await server.start();
 }
 
-for (const [database, args] of DATABASES) {
+for (const [database, args] of STORES) {
   test(`on ${database}, a delay keeps its time through a kill`, async ({ startServer, sink }) => {
     const server = await startServer({ args: args() });
     const deliver = await hookZap(server, [

@@ -12,3 +12,6 @@ export function newDatabase() {
   url.pathname = name;
   return { args: ["--database", url.href], execute: (sql: string) => psql(url, sql) };
 }
+
+/** Each database that a server can keep its runs in, with what gives the arguments for an empty one. */
+export const STORES = Object.entries({ SQLite: () => [], PostgreSQL: () => newDatabase().args });

@@ -1,5 +1,4 @@
 import { send } from "./http";
-import { newDatabase } from "./postgres";
 import type { Server } from "./server";
 
 export const delay = (settings: object, id = "wait") => ({ id, use: "delay", with: settings });
@@ -31,9 +30,3 @@ export const resolve = (server: Server, id: string, action: string, more = {}) =
 
 export const stopWaiting = (server: Server, id: string) =>
   server.ok("POST", `/runs/${id}/resolve`, { action: "stop_waiting" });
-
-/** The arguments of `serve` for each database that is at hand. */
-export const DATABASES = Object.entries({
-  SQLite: () => [],
-  ...(process.env.LEADWIRE_TEST_POSTGRES && { PostgreSQL: () => newDatabase().args }),
-});
