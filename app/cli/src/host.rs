@@ -9,14 +9,13 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ipnet::IpNet;
 use leadwire_engine::{Config, Engine, SecretKey};
-use leadwire_sdk::{Network, Span};
+use leadwire_sdk::{Network, Span, web_url};
 use leadwire_server::{Options, Server};
 use leadwire_store::Store;
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
 };
-use url::Url;
 
 use crate::{data::Data, registry::registry};
 
@@ -119,7 +118,7 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()> + Send + 'static> {
 
 /// A server's address, without a trailing slash.
 pub fn parse_origin(text: &str) -> Result<String> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = web_url(text);
     let url = url.context("It must begin with https:// or http://, as in https://leadwire.example.com.")?;
     let origin = url.origin().ascii_serialization();
     ensure!(

@@ -1,7 +1,7 @@
 //! An incoming webhook. Its URL is the credential, so no message names more than its host.
 
 use http::Method;
-use leadwire_sdk::{Done, Failure, FailureClass, Http, Network, Outcome, Reply, Secret};
+use leadwire_sdk::{Done, Failure, FailureClass, Http, Network, Outcome, Reply, Secret, web_url};
 use serde_json::Value;
 use url::Url;
 
@@ -17,8 +17,7 @@ pub struct Hook {
 
 impl Hook {
     pub fn open(service: &'static str, url: &Secret, network: &Network) -> Outcome<Self> {
-        let url = Url::parse(url.expose().trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.filter(|url| url.password().is_none()).ok_or_else(|| {
+        let url = web_url(url.expose().trim()).filter(|url| url.password().is_none()).ok_or_else(|| {
             Failure::invalid(
                 POINTER,
                 format!("Paste the whole URL that {service} gave you, from https:// on."),

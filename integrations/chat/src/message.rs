@@ -3,6 +3,7 @@
 use leadwire_sdk::{
     Done, Failure, Nature, Outcome, Prepared, Preview, Repeat, Route, choices,
     expr::{is_empty, json::pointer, to_text},
+    web_url,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,9 +52,9 @@ pub struct Post {
 impl Message {
     /// Blank fields and links are left out.
     pub fn new(title: &str, text: &str, fields: &Named, links: &Named) -> Outcome<Self> {
-        let link = |(label, text): (String, String)| match Url::parse(&text) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok((label, url)),
-            _ => {
+        let link = |(label, text): (String, String)| match web_url(&text) {
+            Some(url) => Ok((label, url)),
+            None => {
                 let message = format!("The link “{label}” must start with https:// or http://.");
                 Err(Failure::invalid(pointer("/links", &label), message)
                     .with_value(text)

@@ -50,7 +50,7 @@ pub use long_context::{Headway, Kept, LongContext, LongHost, Readers};
 pub use matches::Matches;
 pub use memory::{Memory, Shelf, Turn};
 pub use meter::{Meter, Reading};
-pub use network::{Download, Http, MAX_REPLY_BYTES, Network, Reply, base_url};
+pub use network::{Download, Http, MAX_REPLY_BYTES, Network, Reply, base_url, web_url};
 pub use oauth::{Consent, Invitation, OAuthError};
 pub use oauth_tokens::{OAuthApp, OAuthTokens};
 pub use pace::Pace;

@@ -193,3 +193,8 @@ fn classify(error: reqwest::Error) -> Failure {
         Failure::unknown("NO_REPLY", format!("The connection to {host} broke before it answered: {cause}."))
     }
 }
+
+/// The URL in `text`, if it is one with http or https.
+pub fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}

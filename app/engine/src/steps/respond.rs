@@ -2,7 +2,7 @@ use http::{
     HeaderValue, Response, StatusCode,
     header::{CONTENT_TYPE, LOCATION},
 };
-use leadwire_sdk::{Failure, Outcome, decode};
+use leadwire_sdk::{Failure, Outcome, decode, web_url};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -91,8 +91,7 @@ impl Respond {
 }
 
 fn location(page: &str) -> Outcome<HeaderValue> {
-    let url = url::Url::parse(page).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.and_then(|url| HeaderValue::from_str(url.as_str()).ok()).ok_or_else(|| {
+    web_url(page).and_then(|url| HeaderValue::from_str(url.as_str()).ok()).ok_or_else(|| {
         Failure::invalid("/redirect_to", "Give the page's whole address, starting with https://.")
             .with_value(page)
     })

@@ -2,7 +2,7 @@
 
 use leadwire_sdk::{
     Consent, Failure, FailureClass, Invitation, Memory, Network, OAuthApp, OAuthTokens, Outcome, Secret,
-    Standing,
+    Standing, web_url,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -117,7 +117,7 @@ impl SignIn {
                 }
                 (None, tenant) => usual.replace("{tenant}", tenant.unwrap_or_default()),
             };
-            Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+            web_url(&text).ok_or_else(|| {
                 Failure::invalid(pointer, format!("“{text}” is not a web address. It starts with https://."))
             })
         };

@@ -4,7 +4,7 @@ use std::{fs::File, pin::pin};
 
 use futures_util::TryStreamExt;
 use http::{Method, header::LOCATION};
-use leadwire_sdk::{Direct, Failure, FailureClass, Folder, Outcome, Reference};
+use leadwire_sdk::{Direct, Failure, FailureClass, Folder, Outcome, Reference, web_url};
 use tokio::io::AsyncWriteExt;
 use url::Url;
 
@@ -15,7 +15,7 @@ const ENDINGS: [&str; 5] = [".csv", ".tsv", ".xlsx", ".xlsm", ".xls"];
 
 pub fn address(step: &ReadTable) -> Outcome<Option<Url>> {
     let read = |typed: &str| {
-        let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = web_url(typed);
         url.ok_or_else(|| Failure::invalid("/url", "A web address begins with https:// or http://."))
     };
     step.url.as_deref().map(str::trim).filter(|typed| !typed.is_empty()).map(read).transpose()

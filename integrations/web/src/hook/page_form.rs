@@ -4,7 +4,7 @@ use http::{
     HeaderValue, Response, StatusCode,
     header::{ACCEPT, LOCATION, ORIGIN, REFERER},
 };
-use leadwire_sdk::{Disposition, Failure, HookRequest, Outcome, Refusal, expr};
+use leadwire_sdk::{Disposition, Failure, HookRequest, Outcome, Refusal, expr, web_url};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -126,8 +126,4 @@ impl Site {
             && page.port() == self.url.port()
             && (self.any_scheme || page.scheme() == self.url.scheme())
     }
-}
-
-fn web_url(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
